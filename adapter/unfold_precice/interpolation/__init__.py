@@ -1,0 +1,1 @@
+"""Weights: the value at a target node from the source nodes of its chart."""

@@ -1,0 +1,1 @@
+"""Operators: weights as sparse matrices, ready to apply."""

@@ -1,0 +1,25 @@
+"""How far each node's value can be trusted."""
+
+from dataclasses import dataclass
+
+from .arrays import Flags, Floats, Indices
+
+FALLBACKS = ("none", "quadratic", "linear", "barycentric")
+
+
+@dataclass(frozen=True)
+class Quality:
+    """One entry for each node of a mesh, as the target of the other mesh's data.
+
+    gap: the distance to the other surface, in the fluid's units.
+    covered: whether the other surface reaches this node.
+    fallback: an index into `FALLBACKS`; 0 where the full order was safe.
+    uncertain_side: whether the face of a thin body was hard to tell here.
+    two_sided: whether the node is on a shell with fluid on both faces, or wets such a shell.
+    """
+
+    gap: Floats
+    covered: Flags
+    fallback: Indices
+    uncertain_side: Flags
+    two_sided: Flags

@@ -1,0 +1,1 @@
+"""Surfaces: which nodes are neighbours, and which way they face."""

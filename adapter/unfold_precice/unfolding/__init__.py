@@ -1,0 +1,1 @@
+"""Charts: 2D coordinates for the nodes of both meshes."""
