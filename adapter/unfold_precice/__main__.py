@@ -1,0 +1,7 @@
+"""`python -m unfold_precice` is the `unfold-precice` command."""
+
+import sys
+
+from .cli import main
+
+sys.exit(main())
