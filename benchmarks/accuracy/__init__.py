@@ -1,0 +1,1 @@
+"""Our default mapping beside each of preCICE's, on the same nodes and values."""

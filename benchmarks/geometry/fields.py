@@ -1,0 +1,47 @@
+"""A smooth motion for any body, and the measures of error."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from unfold_precice.arrays import Flags, Floats
+
+from .sample import Sample
+
+
+def displacement(points: Floats, body: Floats) -> Floats:
+    """Bending, torsion and stretch at `points`, scaled to the box of the nodes `body`.
+
+    It is smooth in space and no polynomial, so no mapping reproduces it by construction.
+    """
+    extent = np.ptp(body, axis=0)
+    axes = np.argsort(extent, kind="stable")[::-1]
+    along, across, *rest = ((points - body.min(axis=0)) / extent.max())[:, axes].T
+    through = rest[0] if rest else across
+    bending, slope, torsion = 1 - np.cos(1.6 * along), np.sin(1.6 * along), np.sin(1.3 * along)
+    components = [
+        -1.6 * through * slope + 0.1 * np.sin(along + across),
+        0.2 * bending - 0.8 * through * torsion,
+        bending + 0.8 * across * torsion + 0.2 * np.cos(2 * across),
+    ]
+    motion = np.empty_like(points)
+    motion[:, axes] = np.column_stack(components if rest else components[::2])
+    return 0.05 * extent.max() * motion
+
+
+def relative_error(values: Floats, exact: Floats) -> float:
+    """The RMS error over the field's range; for vectors, that of the widest component."""
+    squares = ((values - exact) ** 2).reshape(len(exact), -1).sum(axis=1)
+    return float(np.sqrt(squares.mean()) / np.ptp(exact, axis=0).max())
+
+
+def away_from_edges(source: Sample, target: Sample) -> Flags:
+    """The targets at which `source.face` is a plain ±1, so that a miss means the wrong face.
+
+    These lie on a face, and their three nearest sources, leaving out the opposite face, do too.
+    """
+    away = np.zeros(len(target), bool)
+    for face in (1, -1):
+        candidates, nodes = source.taken(source.face != -face), target.face == face
+        nearest = KDTree(candidates.points).query(target.points[nodes], 3)[1]
+        away[nodes] = (candidates.face[nearest] == face).all(axis=1)
+    return away
