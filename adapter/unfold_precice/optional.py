@@ -15,7 +15,11 @@ class MissingDependency(ImportError):
 
 def require(module: str, extra: str) -> ModuleType:
     """Import `module`, which the project's `extra` installs."""
-    return _imported(module, f'In a clone of unfold-precice, run: pip install ".[{extra}]"')
+    return _imported(module, install_line(extra))
+
+
+def install_line(extra: str) -> str:
+    return f'In a clone of unfold-precice, run: pip install ".[{extra}]"'
 
 
 def require_precice() -> ModuleType:
