@@ -1,11 +1,8 @@
-"""Print the accuracy tables of docs/benchmarks.md: python -m benchmarks.accuracy [FOLDER]."""
+"""Print the accuracy tables of docs/benchmarks.md."""
 
-from argparse import ArgumentParser
-from fnmatch import fnmatch
-from pathlib import Path
-
+from ..selection import case_parser, matching
 from . import real
-from .cases import FACE_CASES, FIELD_CASES, Cases
+from .cases import FACE_CASES, FIELD_CASES
 from .faces import report_faces
 from .fields import report_fields
 
@@ -16,29 +13,15 @@ _TABLES = {
 
 
 def main() -> None:
-    parser = ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, help="real cases, one folder each")
-    parser.add_argument("--cases", nargs="+", default=["*"], help="names or patterns: 'blade*'")
-    parser.add_argument("--tables", nargs="+", default=list(_TABLES), choices=_TABLES)
-    parser.add_argument("--store", type=Path, help="keep preCICE's results here, and reuse them")
-    arguments = parser.parse_args()
-    if arguments.folder and not arguments.folder.is_dir():
-        parser.error(f"{arguments.folder} is not a folder")
-    known: Cases = {}
-    found = False
-    for report, generated, from_folder in map(_TABLES.__getitem__, arguments.tables):
-        cases = generated | (from_folder(arguments.folder) if arguments.folder else {})
-        known |= cases
-        chosen = {
-            name: build
-            for name, build in cases.items()
-            if any(fnmatch(name, pattern) for pattern in arguments.cases)
-        }
-        if chosen:
-            found = True
-            report(chosen, arguments.store)
-    if not found:
-        parser.error(f"no case matches. Choose from: {', '.join(known)}")
+    arguments = case_parser("accuracy", __doc__, list(_TABLES)).parse_args()
+    tables = [_TABLES[name] for name in arguments.tables]
+    groups = [
+        generated | (from_folder(arguments.folder) if arguments.folder else {})
+        for _, generated, from_folder in tables
+    ]
+    for (report, _, _), cases in zip(tables, matching(groups, arguments.cases), strict=True):
+        if cases:
+            report(cases, arguments.store)
 
 
 if __name__ == "__main__":

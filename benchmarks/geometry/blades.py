@@ -47,10 +47,10 @@ class Blade:
 
     def _pressure(self, around: Floats, height: Floats) -> Floats:
         """`around` is ±sqrt(x), which runs smoothly round the nose onto the suction face."""
-        x = around**2
-        stagnation = np.exp(-(((around + 0.04) / 0.09) ** 2))
-        peak = -1.3 * np.exp(-(((around - 0.17) / 0.11) ** 2))
-        lift = -0.9 * around * (1 - x)
+        x = np.minimum(around**2, 1)
+        stagnation = np.exp(-(((around + 0.035) / 0.075) ** 2))
+        peak = -1.3 * np.exp(-(((around - 0.12) / 0.085) ** 2))
+        lift = -0.9 * around * (1 - x) ** 0.85
         supersonic = (1 + np.tanh((around - 0.25) / 0.08)) / 2
         ahead = (1 - np.tanh((x - 0.5 - 0.12 * height) / 0.015)) / 2
         loading = 0.8 + 0.2 * np.sin(2.5 * height)

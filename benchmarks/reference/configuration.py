@@ -8,10 +8,11 @@ from unfold_precice.arrays import Floats
 
 @dataclass(frozen=True)
 class Mapping:
-    """A preCICE mapping tag, and the basis function inside it if it has one."""
+    """A preCICE mapping tag, the basis function inside it, and any further attributes."""
 
     tag: str
     basis: str = ""
+    attributes: str = ""
 
     @classmethod
     def thin_plate_splines(cls) -> "Mapping":
@@ -50,8 +51,8 @@ def configuration(
         exchanges += f'<exchange data="{name}" mesh="fluid" from="{source}" to="{to}"/>'
     mappings = "".join(
         f'<mapping:{mapping.tag} direction="{"read" if to == "solid" else "write"}" '
-        f'from="{transfer.source}" to="{to}" constraint="{transfer.constraint}">'
-        f"{mapping.basis}</mapping:{mapping.tag}>"
+        f'from="{transfer.source}" to="{to}" constraint="{transfer.constraint}" '
+        f"{mapping.attributes}>{mapping.basis}</mapping:{mapping.tag}>"
         for to, transfer in {transfer.to: transfer for transfer in transfers}.items()
     )
     return f"""<?xml version="1.0"?>

@@ -1,0 +1,1 @@
+"""The time and memory of our default mapping, beside preCICE's."""
