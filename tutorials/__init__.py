@@ -1,0 +1,1 @@
+"""The tutorial cases. Run one with `python -m tutorials CASE`."""
