@@ -1,0 +1,3 @@
+#!/bin/sh
+here=$(dirname "$0")
+exec "$here/../../tools/python.sh" "$here/solid.py" "$@"

@@ -1,0 +1,1 @@
+"""What the cases share: starting solvers, coupling loops and pictures."""

@@ -1,0 +1,6 @@
+#!/bin/sh
+# Removes what a run leaves in the case folder $1, and undoes `unfold-precice convert` there.
+set -eu
+cd "$1"
+rm -rf results precice-run ./*/precice-profiling
+rm -f ./*/precice-*.log ./*/*.vtu ./*/figures.json
