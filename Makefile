@@ -11,7 +11,7 @@ ENV := .env
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda \
 	|| echo "$${MAMBA_EXE:-$$CONDA_EXE}")
 
-conda = CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA)"
+conda = CONDA_CHANNEL_PRIORITY=strict CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA)"
 browser = $(abspath $(ENV))/browser
 in_env = PATH="$(abspath $(ENV))/bin:$$PATH" PYTHONNOUSERSITE=1
 install = $(in_env) python -m pip install --quiet --root-user-action=ignore --editable

@@ -2,7 +2,6 @@
 name: unfold-precice
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.10 # the only version for which conda-forge builds preCICE 3.3.1
   - precice=3.3.1

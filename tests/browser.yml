@@ -2,7 +2,6 @@
 name: unfold-precice-browser
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - firefox
   - geckodriver
