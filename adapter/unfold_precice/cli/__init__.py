@@ -17,7 +17,9 @@ from ..errors import InputError
 from ..optional import MissingDependency
 
 _PROGRAM = "unfold-precice"
-_SUBCOMMANDS: list[str] = []
+_SUBCOMMANDS = [
+    "map",
+]
 
 
 def main(argv: Sequence[str] | None = None) -> int:

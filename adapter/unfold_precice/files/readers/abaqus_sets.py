@@ -82,7 +82,7 @@ def _listed(sets: Sets, scope: str, keyword: Keyword) -> Indices:
     lines = rows_of(keyword.body)
     if "GENERATE" not in keyword.options:
         return sets.named(scope, [entry for line in lines for entry in line])
-    spans = [np.arange(int(a), int(b) + 1, int((*step, 1)[0])) for a, b, *step in lines]
+    spans = [np.arange(int(a), int(b) + 1, int("".join(step) or 1)) for a, b, *step in lines]
     return sets.known(scope, np.concatenate([np.empty(0, int), *spans]))
 
 

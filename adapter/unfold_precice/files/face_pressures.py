@@ -1,0 +1,98 @@
+"""A pressure for each face of a deck, in the solver's sign.
+
+On a solid's face a positive pressure pushes inwards. On a shell it pushes along the normal, so
+there the sign depends on where the fluid is, which the nodal forces tell.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Flags, Floats
+from ..errors import InputError
+from .mesh_file import MeshFile
+from .skin import Faces, area_vectors
+
+# Each node's share of a flat face, corners first: the integrals of the shape functions.
+_SHARES = {
+    ("line", 2): [1 / 2] * 2,
+    ("line", 3): [1 / 6] * 2 + [2 / 3],
+    ("triangle", 3): [1 / 3] * 3,
+    ("triangle", 6): [0] * 3 + [1 / 3] * 3,
+    ("quad", 4): [1 / 4] * 4,
+    ("quad", 8): [-1 / 12] * 4 + [1 / 3] * 4,
+    ("quad", 9): [1 / 36] * 4 + [1 / 9] * 4 + [4 / 9],
+}
+_LEAST_WETTED = 0.25  # of the push that a wetted face gets; ribs and spars get next to none
+
+
+class ShellLoads(NamedTuple):
+    """Nodal forces of the pressure and of a unit pressure, and the nodes wetted on both faces."""
+
+    forces: Floats
+    unit_forces: Floats
+    two_sided: Flags
+
+
+def face_pressures(
+    target: MeshFile, nodal: Floats, shell_loads: Callable[[], ShellLoads]
+) -> Floats:
+    if (
+        not target.model.solver
+        or not target.faces
+        or target.faces[0].shape == "line"
+        and target.mesh.dimension == 3
+    ):
+        raise InputError(
+            f"Pressures need the faces and element numbers of a solver's deck, and {target.path} "
+            "gives none. Use --load forces."
+        )
+    means = np.concatenate([nodal[faces.nodes] @ _shares(faces) for faces in target.faces])
+    shells = np.concatenate([faces.numbers == 0 for faces in target.faces])
+    if not shells.any():
+        return means
+    loads = shell_loads()
+    push, net = (
+        _normal_tractions(target, loads.unit_forces),
+        _normal_tractions(target, loads.forces),
+    )
+    both = np.concatenate([loads.two_sided[faces.nodes].any(axis=1) for faces in target.faces])
+    one_sided = means * np.sign(push) * (np.abs(push) > _LEAST_WETTED)
+    return np.where(shells, np.where(both, net, one_sided), means)
+
+
+def resultant(target: MeshFile, pressures: Floats) -> tuple[Floats, float]:
+    """The force that the solver will see, on flat faces, and the sum of its parts' sizes."""
+    forces = pressures[:, None] * np.concatenate(
+        [
+            area_vectors(target.mesh.points, faces.corners)
+            * np.where(faces.numbers == 0, 1, -1)[:, None]
+            for faces in target.faces
+        ]
+    )
+    return forces.sum(axis=0), float(np.linalg.norm(forces, axis=1).sum())
+
+
+def _shares(faces: Faces) -> Floats:
+    return np.array(_SHARES[faces.shape, faces.nodes.shape[1]])
+
+
+def _normal_tractions(target: MeshFile, forces: Floats) -> Floats:
+    """The forces around each face along its normal, over the area there that faces the same way."""
+    points = target.mesh.points
+    facing = np.zeros((*points.shape, points.shape[1]))
+    normals = []
+    for faces in target.faces:
+        vectors = area_vectors(points, faces.corners)
+        sizes = np.linalg.norm(vectors, axis=1, keepdims=True)
+        normals.append(np.divide(vectors, sizes, out=np.zeros_like(vectors), where=sizes > 0))
+        np.add.at(
+            facing, faces.nodes, np.einsum("k,fi,fj->fkij", _shares(faces), vectors, normals[-1])
+        )
+    tractions = []
+    for faces, normal in zip(target.faces, normals, strict=True):
+        along = np.einsum("fki,fi->f", forces[faces.nodes], normal)
+        area = np.einsum("fij,fi,fj->f", facing[faces.nodes].sum(axis=1), normal, normal)
+        tractions.append(np.divide(along, area, out=np.zeros_like(area), where=area > 0))
+    return np.concatenate(tractions)

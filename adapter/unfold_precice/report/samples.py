@@ -1,0 +1,140 @@
+"""A field on both sides of a mapping: its round-trip error and its balances."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, as_floats
+from ..errors import require_choice
+from ..interface import Interface
+from .figures import SIDES, carried, placed_points
+
+_NEAR_ZERO = 1e-2  # of the largest value; relative errors mean nothing below it
+
+
+class Sample(NamedTuple):
+    """A field to report on.
+
+    values: on the side that is not `to`.
+    mapped: the values on `to`, if they are known already.
+    interface: the field's own mapping, if that is not the page's.
+    loads: for a pressure, its nodal forces on the fluid and on the solid, each with their points.
+    """
+
+    name: str
+    values: ArrayLike
+    to: str = "solid"
+    constraint: str = "consistent"
+    mapped: Floats | None = None
+    interface: Interface | None = None
+    loads: tuple[tuple[Floats, Floats], tuple[Floats, Floats]] | None = None
+
+
+class Examined(NamedTuple):
+    """`values` by side; `errors` of the round trip, on `source`."""
+
+    interface: Interface
+    source: str
+    values: dict[str, Floats]
+    errors: Floats | None
+    figures: dict[str, Any]
+
+
+def examine(sample: Sample, interface: Interface) -> Examined:
+    require_choice("side", sample.to, SIDES)
+    interface, source = sample.interface or interface, SIDES[sample.to == "fluid"]
+    given, mapped = as_floats("Values", sample.values), sample.mapped
+    if mapped is None:
+        mapped = getattr(interface, f"to_{sample.to}")(given, sample.constraint)
+    values = {source: given, sample.to: mapped}
+    errors, round_trip = None, None
+    # Nodal forces belong to their mesh, and a shell's net load cannot be split up again.
+    two_sided = sample.to == "solid" and interface.quality("solid").two_sided.any()
+    if sample.constraint != "conservative" and not two_sided:
+        errors, round_trip = _round_trip(interface, source, given, mapped)
+    figures = {
+        "name": sample.name,
+        "to": sample.to,
+        "constraint": sample.constraint,
+        "range": {side: _range(values[side]) for side in SIDES},
+        "round_trip": round_trip,
+        "balances": _balances(sample, interface, values),
+    }
+    return Examined(interface, source, values, errors, figures)
+
+
+def magnitudes(values: Floats) -> Floats:
+    """Scalars keep their sign."""
+    return values if values.ndim == 1 else np.linalg.norm(values, axis=1)
+
+
+def _range(values: Floats) -> list[float]:
+    return [float(magnitudes(values).min()), float(magnitudes(values).max())]
+
+
+def _round_trip(
+    interface: Interface, source: str, given: Floats, mapped: Floats
+) -> tuple[Floats, dict[str, Any]]:
+    """The paper's |P - P'| / 2 and |P - P'| / (2 |P|), with P' mapped there and back."""
+    if source == "fluid":
+        back = interface.to_fluid(mapped, rigid=False)
+    else:
+        back = carried(interface, mapped, "solid")
+    errors = np.abs(magnitudes(given - back)) / 2 * interface.quality(source).covered
+    sizes = np.abs(magnitudes(given))
+    counted = sizes > _NEAR_ZERO * sizes.max()
+    spread = max(np.linalg.norm(np.ptp(given, axis=0)), 1e-6 * sizes.max()) or 1.0
+    return errors, {
+        "largest": float(errors.max()),
+        "rms_over_range": float(np.sqrt(np.mean(errors**2)) / spread),
+        "largest_relative": float((errors[counted] / sizes[counted]).max(initial=0)),
+        "nodes_near_zero": int((~counted).sum()),
+    }
+
+
+def _balances(
+    sample: Sample, interface: Interface, values: dict[str, Floats]
+) -> list[dict[str, Any]]:
+    if sample.loads:
+        return _force_balances(interface, *sample.loads)
+    is_vector = values["fluid"].shape[1:] == (interface.fluid.dimension,)
+    if sample.constraint == "conservative" and is_vector:
+        fluid, solid = ((getattr(interface, side).points, values[side]) for side in SIDES)
+        return _force_balances(interface, fluid, solid)
+    if sample.constraint == "conservative":
+        return [_balance("Sum", values["fluid"], values["solid"])]
+    if values["fluid"].ndim > 1 or interface.quality("solid").two_sided.any():
+        return []
+    fluid_part, solid_part = (interface.areas(side) * values[side] for side in SIDES)
+    return [_balance("Integral over the area", fluid_part, solid_part)]
+
+
+def _force_balances(
+    interface: Interface, fluid: tuple[Floats, Floats], solid: tuple[Floats, Floats]
+) -> list[dict[str, Any]]:
+    """In the fluid's frame, with moments about the mean of its nodes."""
+    if transform := interface.settings.transform:
+        solid = transform.apply(solid[0]), solid[1] @ transform.turn(solid[1].shape[1]).T
+    origin = placed_points(interface, "fluid").mean(axis=0)
+
+    def moments(points: Floats, forces: Floats) -> Floats:
+        arms, pulls = (np.pad(v, ((0, 0), (0, 3 - v.shape[1]))) for v in (points - origin, forces))
+        return np.cross(arms, pulls)[:, 0 if points.shape[1] == 3 else 2 :]
+
+    return [
+        _balance("Force", fluid[1], solid[1]),
+        _balance("Moment", moments(*fluid), moments(*solid)),
+    ]
+
+
+def _balance(quantity: str, fluid_parts: Floats, solid_parts: Floats) -> dict[str, Any]:
+    """The difference is relative to the total, or to a tenth of its parts where those cancel."""
+    fluid, solid = np.atleast_1d(fluid_parts.sum(axis=0)), np.atleast_1d(solid_parts.sum(axis=0))
+    scale = max(np.linalg.norm(fluid), np.abs(magnitudes(fluid_parts)).sum() / 10) or 1.0
+    return {
+        "quantity": quantity,
+        "fluid": fluid.tolist(),
+        "solid": solid.tolist(),
+        "difference": float(np.linalg.norm(solid - fluid) / scale),
+    }
