@@ -17,9 +17,7 @@ from ..errors import InputError
 from ..optional import MissingDependency
 
 _PROGRAM = "unfold-precice"
-_SUBCOMMANDS = [
-    "map",
-]
+_SUBCOMMANDS = ["map", "report"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
