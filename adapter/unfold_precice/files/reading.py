@@ -23,7 +23,7 @@ _BY_SUFFIX = {
     suffix: reader
     for reader, suffixes in {
         "vtu": ".vtu",
-        "vtk": ".vtk .vtp .vts .vtr .vti .vtm .pvtu .pvtp .pvts .vtkhdf .case .ply .obj",
+        "vtk": ".vtk .vtp .vts .vtr .vti .vtm .pvtu .pvtp .pvts .vtkhdf .case .obj",
         "stl": ".stl",
         "su2": ".su2",
         "abaqus": ".inp",
@@ -112,7 +112,7 @@ def _load(path: Path, outputs: Sequence[Path] = ()) -> Model:
 
 def _format(path: Path) -> str:
     with path.open("rb") as file:
-        head = file.read(1 << 18).removeprefix(b"\xef\xbb\xbf")
+        head = file.read(1 << 18).removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
     suffix = path.suffix.lower()
     if not head.strip():
         raise InputError("the file is empty")

@@ -16,11 +16,11 @@ from .through_meshio import as_model, quietly
 
 def read(path: Path) -> Model:
     content = path.read_bytes()
+    if not re.search(rb"\n\$End(Elements|\w*Data|Periodic|Ghost\w+|Param\w+)\s*\Z", content[-200:]):
+        raise InputError("it is cut short: its last section has no end, or it has no elements")
     version, binary, size = content.partition(b"$MeshFormat")[2][:100].decode("latin-1").split()[:3]
     if not version.startswith(("2", "4.1")):
         raise InputError(f"it has Gmsh's format {version}. Save it in format 4.1 or 2.2")
-    if not re.search(rb"\n\$End(Elements|\w*Data|Periodic|Ghost\w+|Param\w+)\s*\Z", content[-200:]):
-        raise InputError("it is cut short: its last section has no end, or it has no elements")
     mesh, _ = quietly(meshio.gmsh.read, path)
     model = as_model(mesh)
     with path.open("rb") as file:  # meshio reads the node numbers, but does not return them

@@ -19,6 +19,8 @@ _SEPARATORS = (",", ";", "\t", "|", None)
 _WORD = re.compile(r'"([^"]*)"|([^\s\[(]+(?:\s*(?:\[[^\]]*\]|\([^)]*\)))?\S*)')
 _SECTION = re.compile(r"\[([A-Za-z ]+)\][\s,;]*")
 _NUMBER = re.compile(r"[-+\u2212]?[.,]?\d")
+_COMMENT = re.compile(r'[ "]*#(?![A-Z/0]+[!?]|N/A|#+"?[,;\t])')  # but no spreadsheet's error
+_DECIMAL_COMMA = re.compile(r"(?<!\d)0,\d|\d{4},\d|\d,(?!\d{3}(?![\deE]))\d")  # never thousands
 _BLANK = ' \t,;|"\xa0'
 _MOST_TITLE_ROWS = 200
 
@@ -57,11 +59,11 @@ def parse(text: str) -> Model:
 def _points(rows: list[Row]) -> Model:
     names, separator, start = _header(rows)
     header = rows[start - 1].text
-    body = [row for row in rows[start:] if row.text != header and row.text.lstrip(' "')[:1] != "#"]
+    body = [row for row in rows[start:] if row.text != header and not _COMMENT.match(row.text)]
     texts = [row.text for row in body]
     faults: dict[str, str] = {}
     try:
-        columns = list(np.loadtxt(texts, delimiter=separator, quotechar='"', ndmin=2).T)
+        columns = list(np.loadtxt(texts, delimiter=separator, quotechar='"', ndmin=2, comments=None).T)
     except ValueError:
         columns = []
     if len(columns) != len(names):
@@ -131,11 +133,11 @@ def _cell_by_cell(
             )
         table.append(cells + [""] * (len(names) - len(cells)))
     texts = ["\n".join(column) for column in zip(*table, strict=False)][: len(names)]
-    has_points = any(re.match(r"[^a-df-zA-DF-Z]*\d\.\d", text) for text in texts)
+    numeric = "\n".join(text for text in texts if _NUMBER.match(text.strip()))
+    commas = "." not in numeric and (separator == ";" or _DECIMAL_COMMA.search(numeric))
     columns, faults = [], {}
     for name, text in zip(names, texts, strict=True):
-        # Beside decimal points, a comma might mark thousands.
-        plain = (text if has_points else text.replace(",", ".")).replace("\u2212", "-")
+        plain = (text.replace(",", ".") if commas else text).replace("\u2212", "-")
         cells = plain.lower().replace("d", "e").split("\n")
         try:
             columns.append(np.array(cells, float))
@@ -144,6 +146,8 @@ def _cell_by_cell(
             bad = next(index for index, cell in enumerate(cells) if not _is_number(cell))
             value = text.split("\n")[bad].strip()[:40]
             faults[name] = f"line {body[bad].line} has {value!r} for {name!r}, not a plain number"
+            if "," in value:
+                faults[name] += ". Use one decimal mark throughout, and no mark for thousands"
     return columns, faults
 
 

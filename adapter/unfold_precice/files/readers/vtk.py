@@ -1,11 +1,13 @@
 """VTK's formats, and others that it reads, through pyvista."""
 
+import logging
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import unescape
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -39,14 +41,23 @@ _HIDDEN_CELLS = 1 | 32  # VTK's flags for copies from another rank, and for blan
 def read(path: Path) -> Model:
     pyvista = require("pyvista", "formats")
     includes = _pieces(path)
-    with _errors_raised():
-        data = pyvista.read(path, force_ext=path.suffix.lower())
+    if re.fullmatch(r"\.p?vt[^k]", path.suffix.lower()):
+        require_closing_tag(path)
+    with _errors_raised(), _ending_in_a_newline(path) as source:
+        data = pyvista.read(source, force_ext=path.suffix.lower())
         if isinstance(data, pyvista.MultiBlock):
             model = joined([(name, _as_model(block)) for name, block in _leaves(data)])
         else:
             model = _as_model(data)
     model.includes = includes
     return model
+
+
+def require_closing_tag(path: Path) -> None:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 4096))
+        if b"</VTKFile>" not in file.read():
+            raise InputError("it is cut short, or not VTK's XML: it does not end with </VTKFile>")
 
 
 def _pieces(path: Path) -> list[Path]:
@@ -61,6 +72,18 @@ def _pieces(path: Path) -> list[Path]:
 
 
 @contextmanager
+def _ending_in_a_newline(path: Path) -> Iterator[Path]:
+    """If a legacy file ends within a number, VTK makes up the rest of the array in silence."""
+    if path.suffix.lower() != ".vtk" or (content := path.read_bytes()).endswith(b"\n"):
+        yield path
+        return
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, path.name)
+        copy.write_bytes(content + b"\n" * (b"BINARY" not in content[:400].upper()))
+        yield copy
+
+
+@contextmanager
 def _errors_raised() -> Iterator[None]:
     """VTK reports a damaged file only by printing, and returns what it had read by then."""
     from vtkmodules.vtkCommonCore import vtkLogger, vtkOutputWindow, vtkStringOutputWindow
@@ -69,17 +92,19 @@ def _errors_raised() -> Iterator[None]:
     verbosity = vtkLogger.GetCurrentVerbosityCutoff()
     vtkLogger.SetStderrVerbosity(vtkLogger.VERBOSITY_OFF)
     vtkOutputWindow.SetInstance(window)
+    logging.root.addHandler(silence := logging.NullHandler())  # pyvista logs it all again
     try:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             yield
     finally:
+        logging.root.removeHandler(silence)
         vtkOutputWindow.SetInstance(before)
         vtkLogger.SetStderrVerbosity(verbosity)
     printed = re.sub(r"(?m)^.*, line \d+$|vtk\w+ \(0x\w+\): ", "", window.GetOutput() or "")
     reported = [str(warning.message) for warning in caught if "VTK file" in str(warning.message)]
     if complaints := [*filter(None, map(str.strip, printed.splitlines())), *reported]:
-        raise InputError(f"it is cut short or damaged (VTK: {complaints[0][:200]})")
+        raise InputError(f"it is cut short or damaged (VTK: {complaints[0].partition(' for file')[0][:200]})")
 
 
 def _leaves(blocks: Any) -> Iterator[tuple[str, Any]]:

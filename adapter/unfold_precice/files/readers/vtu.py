@@ -16,8 +16,7 @@ def read(path: Path) -> Model:
     if find_spec("pyvista"):
         return vtk.read(path)
     content = path.read_bytes()
-    if b"</VTKFile>" not in content[-200:]:
-        raise InputError("it is cut short, or not a VTU file: it does not end with </VTKFile>")
+    vtk.require_closing_tag(path)
     advice = f"VTK may read it. {install_line('formats')}"
     if content.count(b"<Piece ") > 1 or b'"vtkGhostType"' in content:
         raise InputError(f"it has several pieces or ghost cells, which meshio misreads. {advice}")
