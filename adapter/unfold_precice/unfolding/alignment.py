@@ -1,0 +1,198 @@
+"""The coordinates of one patch, by local tangent space alignment (LTSA)."""
+
+from math import atan2, cos, sin, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..compiled import routine
+from ..linear import add_row, cholesky, fit, gram, inner, solve
+from .patches import PATCH_NODES, Patch, edge_moments
+
+_SHIFT = 1e-3  # of the alignment matrix, whose two flattest modes are the coordinates
+_MOST_FOLDED = 0.002  # share of a patch's area
+
+
+class Scratch(NamedTuple):
+    matrix: Floats
+    basis: Floats
+    coefficients: Floats
+    chart: Floats  # u, v, and the height over them
+    trial: Floats
+
+
+def empty_scratch() -> Scratch:
+    return Scratch(*np.zeros((5, PATCH_NODES, PATCH_NODES)))
+
+
+@routine
+def align(patch: Patch, size: int, hinge_count: int, matrix: Floats) -> None:
+    """Turn `patch.flat` into the coordinates that best keep every hinge flat at once."""
+    for i in range(size):
+        for j in range(i + 1):
+            matrix[i, j] = _SHIFT * (i == j)
+    for hinge in range(hinge_count):
+        square = inner(patch.dependencies, hinge, patch.dependencies, hinge, np.int64(4)) + 1e-300
+        for first in range(4):
+            weight = patch.dependencies[hinge, first] / square
+            for second in range(first + 1):
+                i, j = patch.hinges[hinge, first], patch.hinges[hinge, second]
+                matrix[max(i, j), min(i, j)] += weight * patch.dependencies[hinge, second]
+    cholesky(matrix, size, 0.0)
+    for axis in range(2):  # inverse iteration, from the hinged layout
+        solve(matrix, size, patch.flat, axis)
+        for node in range(size):
+            patch.flat[axis, node] *= _SHIFT
+
+
+@routine
+def whiten(chart: Floats, size: int, facets: Indices, facet_count: int) -> None:
+    """Centre and scale so that edges are equally long in all directions, with u the long axis."""
+    uu = uv = vv = 0.0
+    for facet in range(facet_count):
+        moments = edge_moments(chart, facets[facet, 0], facets[facet, 1], facets[facet, 2])
+        uu, uv, vv = uu + moments[0], uv + moments[1], vv + moments[2]
+    slope = uv / uu if uu > 0 else 0.0
+    rest = vv - slope * uv
+    u_scale, v_scale = 1 / sqrt(uu) if uu > 0 else 0.0, 1 / sqrt(rest) if rest > 1e-14 * vv else 0.0
+    mean_u = mean_v = 0.0
+    for node in range(size):
+        mean_u, mean_v = mean_u + chart[0, node] / size, mean_v + chart[1, node] / size
+    uu = uv = vv = 0.0
+    for node in range(size):
+        u, v = chart[0, node] - mean_u, chart[1, node] - mean_v
+        u, v = u * u_scale, (v - slope * u) * v_scale
+        chart[0, node], chart[1, node] = u, v
+        uu, uv, vv = uu + u * u, uv + u * v, vv + v * v
+    angle, scale = atan2(2 * uv, uu - vv) / 2, sqrt(size / (uu + vv + 1e-300))
+    cosine, sine = scale * cos(angle), scale * sin(angle)
+    for node in range(size):
+        u, v = chart[0, node], chart[1, node]
+        chart[0, node], chart[1, node] = cosine * u + sine * v, cosine * v - sine * u
+
+
+@routine
+def _signed_size(chart: Floats, facets: Indices, facet: int) -> float:
+    a, b, c = facets[facet, 0], facets[facet, 1], facets[facet, 2]
+    if b == c:
+        return chart[0, b] - chart[0, a]
+    first = (chart[0, b] - chart[0, a]) * (chart[1, c] - chart[1, a])
+    return first - (chart[1, b] - chart[1, a]) * (chart[0, c] - chart[0, a])
+
+
+@routine
+def folds(chart: Floats, patch: Patch, facet_count: int) -> bool:
+    """Whether facets are turned over or crushed, against how they lie in `patch.flat`."""
+    total = agreement = 0.0
+    for facet in range(facet_count):
+        flat = _signed_size(patch.flat, patch.facets, facet)
+        total += abs(flat)
+        agreement += _signed_size(chart, patch.facets, facet) * (1 if flat > 0 else -1)
+    folded = 0.0
+    for facet in range(facet_count):
+        flat = _signed_size(patch.flat, patch.facets, facet)
+        if not _signed_size(chart, patch.facets, facet) * flat * total / agreement > 0.03 * flat**2:
+            folded += abs(flat)
+    return folded > _MOST_FOLDED * total
+
+
+@routine
+def smooth(points: Floats, patch: Patch, size: int, facet_count: int, scratch: Scratch) -> None:
+    """Set `scratch.chart` to the fit of the coordinates by x, y and z.
+
+    Alignment is rough from node to node, which would cap the order of any interpolation in it.
+    """
+    basis, chart, centre = scratch.basis, scratch.chart, patch.nodes[0]
+    for node in range(size):
+        basis[0, node] = 1.0
+        for axis in range(3):
+            basis[axis + 1, node] = points[patch.nodes[node], axis] - points[centre, axis]
+        chart[0, node] = chart[1, node] = chart[2, node] = 0.0
+    count = np.int64(4)
+    gram(scratch.matrix, basis, basis, count, size)
+    for axis in range(1, 4):  # a direction that is only rounding must not be fitted
+        scratch.matrix[axis, axis] += 1e-14 * inner(patch.flat, 0, patch.flat, 0, size)
+    cholesky(scratch.matrix, count, 1e-13)
+    for axis in range(2):
+        fit(basis, count, size, patch.flat, axis, scratch.matrix, scratch.coefficients)
+        for term in range(4):
+            add_row(chart, axis, scratch.coefficients[0, term], basis, term, size)
+    whiten(chart, size, patch.facets, facet_count)
+
+
+@routine
+def _quadratic_error(chart: Floats, size: int, scratch: Scratch) -> float:
+    """Fit the height by a quadratic in u and v; leaves its terms in the scratch space."""
+    basis = scratch.basis
+    for node in range(size):
+        u, v = chart[0, node], chart[1, node]
+        basis[0, node], basis[1, node], basis[2, node] = 1.0, u, v
+        basis[3, node], basis[4, node], basis[5, node] = u * u, u * v, v * v
+    count = np.int64(6)
+    gram(scratch.matrix, basis, basis, count, size)
+    cholesky(scratch.matrix, count, 1e-6)
+    return fit(basis, count, size, chart, np.int64(2), scratch.matrix, scratch.coefficients)
+
+
+@routine
+def _set_height(points: Floats, normal: Floats, facet: int, patch: Patch, size: int, scratch: Scratch) -> None:
+    """The third row of the chart: what no plane in u and v explains of the offset along a normal."""
+    chart, basis = scratch.chart, scratch.basis
+    for node in range(size):
+        basis[0, node] = 1.0
+        basis[1, node], basis[2, node], chart[2, node] = chart[0, node], chart[1, node], 0.0
+        for axis in range(3):
+            offset = points[patch.nodes[node], axis] - points[patch.nodes[0], axis]
+            chart[2, node] += offset * normal[facet, axis]
+    count, height = np.int64(3), np.int64(2)
+    gram(scratch.matrix, basis, basis, count, size)
+    cholesky(scratch.matrix, count, 1e-12)
+    fit(basis, count, size, chart, height, scratch.matrix, scratch.coefficients)
+    for term in range(3):
+        add_row(chart, height, -scratch.coefficients[0, term], basis, term, size)
+    scale = sqrt(size / (inner(chart, height, chart, height, size) + 1e-300))
+    for node in range(size):
+        chart[2, node] *= scale
+
+
+@routine
+def follow_nose(
+    points: Floats, normals: Floats, patch: Patch, size: int, facet_count: int, scratch: Scratch
+) -> float:
+    """Shear the chart until the surface is a paraboloid over it; return how far it is from one.
+
+    A nose is a parabola over the direction across it, and the flow is smooth in that direction
+    too, while neither is smooth in arc length once the nose is sharper than its cells.
+    """
+    chart, trial, basis, terms = scratch.chart, scratch.trial, scratch.basis, scratch.coefficients
+    _set_height(points, normals, patch.facets[0, 3], patch, size, scratch)
+    error, height, count = _quadratic_error(chart, size, scratch), np.int64(2), np.int64(8)
+    for _ in range(NOSE_STEPS):
+        for node in range(size):
+            u, v = chart[0, node], chart[1, node]
+            basis[6, node] = chart[2, node] * (terms[0, 1] + 2 * terms[0, 3] * u + terms[0, 4] * v)
+            basis[7, node] = chart[2, node] * (terms[0, 2] + 2 * terms[0, 5] * v + terms[0, 4] * u)
+        gram(scratch.matrix, basis, basis, count, size)
+        for term in (6, 7):
+            scratch.matrix[term, term] += NOSE_RIDGE * size + NOSE_SHARE * error
+        cholesky(scratch.matrix, count, 1e-6)
+        fit(basis, count, size, chart, height, scratch.matrix, terms)
+        for node in range(size):
+            trial[0, node] = chart[0, node] + terms[0, 6] * chart[2, node]
+            trial[1, node] = chart[1, node] + terms[0, 7] * chart[2, node]
+            trial[2, node] = chart[2, node]
+        trial_error = _quadratic_error(trial, size, scratch)
+        if not trial_error < NOSE_GAIN * error or folds(trial, patch, facet_count):
+            break
+        error = trial_error
+        for node in range(size):
+            chart[0, node], chart[1, node] = trial[0, node], trial[1, node]
+    whiten(chart, size, patch.facets, facet_count)
+    return sqrt(max(error, 0.0) / size)
+
+
+NOSE_STEPS = 3
+NOSE_RIDGE = 1e-4
+NOSE_SHARE = 1.0
+NOSE_GAIN = 0.7

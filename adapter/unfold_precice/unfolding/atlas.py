@@ -1,0 +1,136 @@
+"""The default unfolding: a small chart about each source node that some target is closest to."""
+
+import numpy as np
+
+from ..arrays import Indices
+from ..compiled import kernel, routine
+from ..surface.search import Location
+from ..surface.surface import Surface
+from ..surface.topology import following
+from ..threads import in_parallel
+from ..vectors import dot, row
+from .alignment import Scratch, align, empty_scratch, folds, follow_nose, smooth, whiten
+from .embedding import Stencils
+from .patches import (
+    CURVE_NODES,
+    MOST_IN_FAN,
+    PATCH_NODES,
+    Facets,
+    Patch,
+    crossing,
+    empty_patch,
+    grow_arc,
+    grow_patch,
+    position,
+)
+
+# Cosines between neighbouring facets. A coarse nose looks like a crease, and must not be cut.
+_CREASE = -0.5
+_SMOOTH = 0.8
+_BENT = 0.995  # between any facet of a patch and its first
+_MOST_MISFIT = 0.15  # of a paraboloid, beyond which a crease is a true edge
+
+
+def unfold_atlas(source: Surface, location: Location) -> Stencils:
+    surface = Facets(source.points, source.facets.ravel(), source.twins, source.facet_normals)
+    corners = 3 * location.facet.astype(np.int64) + location.barycentric.argmax(axis=1)
+    if source.is_curve:
+        corners -= corners % 3 == 2
+    else:
+        _first_of_fans(surface, corners)
+    targets = np.argsort(corners, kind="stable").astype(np.int32)
+    starts = np.flatnonzero(np.diff(corners[targets], prepend=-1, append=-1))
+    seeds, width = corners[targets[starts[:-1]]], CURVE_NODES if source.is_curve else PATCH_NODES
+    stencils = Stencils(
+        np.zeros((len(seeds), width), np.int32),
+        np.zeros(len(seeds), np.int32),
+        np.zeros((len(seeds), width, 2)),
+        starts,
+        targets,
+        np.empty((len(targets), 2)),
+    )
+
+    def unfold(start: int, stop: int) -> None:
+        _unfold(start, stop, surface, seeds, location, stencils, empty_patch(), empty_scratch())
+
+    in_parallel(unfold, len(seeds))
+    return stencils
+
+
+@kernel
+def _first_of_fans(surface: Facets, corners: Indices) -> None:
+    """Replace each corner by the lowest that lies smoothly round the same node."""
+    for index in range(len(corners)):
+        start = corners[index]
+        lowest, count, corner = start, 1, start
+        for clockwise in (True, False):
+            while count <= MOST_IN_FAN:
+                edge = corner if clockwise else following(following(corner))
+                twin = crossing(surface, edge, _SMOOTH)
+                corner = following(twin) if clockwise and twin >= 0 else twin
+                if corner < 0 or corner == start:
+                    break
+                lowest, count = min(lowest, corner), count + 1
+            if corner == start:
+                break
+            corner = start
+        if count <= MOST_IN_FAN:
+            corners[index] = lowest
+
+
+@routine
+def _chart(surface: Facets, seed: int, is_curve: bool, patch: Patch, scratch: Scratch) -> int:
+    """Leave a chart about `seed` in the scratch space, and return its number of nodes."""
+    size = facet_count = np.int64(0)
+    for least_cosine in (_CREASE, _SMOOTH):
+        if is_curve:
+            size, facet_count, _ = grow_arc(surface, patch, seed, least_cosine)
+        else:
+            size, facet_count, hinge_count = grow_patch(surface, patch, seed, least_cosine)
+            align(patch, size, hinge_count, scratch.matrix)
+        smooth(surface.points, patch, size, facet_count, scratch)
+        if folds(scratch.chart, patch, facet_count):
+            continue
+        bend = 1.0
+        for facet in range(facet_count):
+            normal = row(surface.normals, patch.facets[facet, 3])
+            bend = min(bend, dot(normal, row(surface.normals, seed // 3)))
+        if bend > _BENT:
+            return size
+        misfit = follow_nose(surface.points, surface.normals, patch, size, facet_count, scratch)
+        if misfit < _MOST_MISFIT or bend > _SMOOTH or least_cosine == _SMOOTH:
+            return size
+    for node in range(size):  # too curled for any smooth chart: keep the aligned coordinates
+        scratch.chart[0, node], scratch.chart[1, node] = patch.flat[0, node], patch.flat[1, node]
+    whiten(scratch.chart, size, patch.facets, facet_count)
+    return size
+
+
+@kernel
+def _unfold(
+    start: int,
+    stop: int,
+    surface: Facets,
+    seeds: Indices,
+    location: Location,
+    stencils: Stencils,
+    patch: Patch,
+    scratch: Scratch,
+) -> None:
+    """Fill these stencils. A target starts at its closest point, or at NaN if that is not in."""
+    is_curve, chart = stencils.nodes.shape[1] == CURVE_NODES, scratch.chart
+    for stencil in range(start, stop):
+        size = _chart(surface, seeds[stencil], is_curve, patch, scratch)
+        stencils.sizes[stencil] = size
+        for node in range(size):
+            stencils.nodes[stencil, node] = patch.nodes[node]
+            stencils.coordinates[stencil, node, 0] = chart[0, node]
+            stencils.coordinates[stencil, node, 1] = chart[1, node]
+        for slot in range(stencils.starts[stencil], stencils.starts[stencil + 1]):
+            target, u, v = stencils.targets[slot], 0.0, 0.0
+            for corner in range(3):
+                node = np.int64(surface.nodes[3 * location.facet[target] + corner])
+                node = position(patch.nodes, size, node)
+                weight = location.barycentric[target, corner] if node >= 0 else np.nan
+                u, v = u + weight * chart[0, node], v + weight * chart[1, node]
+            stencils.target_coordinates[slot, 0], stencils.target_coordinates[slot, 1] = u, v
