@@ -1,0 +1,1 @@
+"""The paper's comparison: its methods and baselines on one pair of meshes."""
