@@ -1,9 +1,10 @@
 """Generated surfaces with exact fields, for the benchmarks and the tests."""
 
 from .blades import Blade, blade, section, strip
-from .fields import away_from_edges, displacement, relative_error
+from .fields import away_from_edges, displacement, imbalance, relative_error
 from .sample import Sample, joined
 from .shapes import bifurcation, nozzle, plate, sphere, tube
+from .structures import blade_volume, mid_surface, wingbox
 
 __all__ = [
     "Blade",
@@ -11,8 +12,11 @@ __all__ = [
     "away_from_edges",
     "bifurcation",
     "blade",
+    "blade_volume",
     "displacement",
+    "imbalance",
     "joined",
+    "mid_surface",
     "nozzle",
     "plate",
     "relative_error",
@@ -20,4 +24,5 @@ __all__ = [
     "sphere",
     "strip",
     "tube",
+    "wingbox",
 ]

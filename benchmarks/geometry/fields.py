@@ -45,3 +45,24 @@ def away_from_edges(source: Sample, target: Sample) -> Flags:
         nearest = KDTree(candidates.points).query(target.points[nodes], 3)[1]
         away[nodes] = (candidates.face[nearest] == face).all(axis=1)
     return away
+
+
+def moments(points: Floats, forces: Floats) -> Floats:
+    """Of each force about the origin: (n, 3), or (n, 1) in 2D."""
+    if points.shape[1] == 2:
+        return points[:, :1] * forces[:, 1:] - points[:, 1:] * forces[:, :1]
+    return np.cross(points, forces)
+
+
+def imbalance(fluid: Floats, forces: Floats, solid: Floats, loads: Floats) -> tuple[float, float]:
+    """The total force and moment lost between the nodes, over the sums of their magnitudes."""
+    centre = fluid.mean(axis=0)
+    turning = moments(fluid - centre, forces), moments(solid - centre, loads)
+    force, moment = (
+        float(
+            np.linalg.norm(after.sum(axis=0) - before.sum(axis=0))
+            / np.linalg.norm(before, axis=1).sum()
+        )
+        for before, after in ((forces, loads), turning)
+    )
+    return force, moment
