@@ -2,13 +2,15 @@
 
 from ..selection import case_parser, matching
 from . import real
-from .cases import FACE_CASES, FIELD_CASES
+from .cases import FACE_CASES, FIELD_CASES, LOAD_CASES
 from .faces import report_faces
 from .fields import report_fields
+from .loads import report_loads
 
 _TABLES = {
     "fields": (report_fields, FIELD_CASES, real.field_cases),
     "faces": (report_faces, FACE_CASES, real.face_cases),
+    "loads": (report_loads, LOAD_CASES, real.load_cases),
 }
 
 

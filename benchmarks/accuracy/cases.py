@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
-from ..geometry import Sample, blade, joined, nozzle
+from ..geometry import Sample, blade, joined, nozzle, plate, sphere, wingbox
 
 _FINE = (148, 99), (76, 76)
 _COARSE = (74, 41), (40, 30)
@@ -68,4 +69,15 @@ FIELD_CASES: Cases = {
 FACE_CASES: Cases = {
     "two-blades": lambda: _cascade(_blades(0.04)),
     "two-blades-coarse-unstructured": lambda: _cascade(_blades(0.04, _COARSE, _UNSTRUCTURED)),
+}
+
+_WING: dict[str, Any] = {"thickness": 0.12, "camber": 0.02, "twist": 10.0}
+
+LOAD_CASES: Cases = {
+    "plate-4x-finer-solid": lambda: Case(plate(900, "unstructured"), plate(3600)).shuffled(),
+    "sphere-4x-finer-solid": lambda: Case(sphere(1000), sphere(4000)).shuffled(),
+    "nozzle-4x-finer-solid": lambda: _nozzles(1.0, (41, 34), (84, 68)),
+    "blade-4%-coarse": FIELD_CASES["blade-4%-coarse"],
+    "blade-6%-thinner-solid": FIELD_CASES["blade-6%-thinner-solid"],
+    "wingbox": lambda: Case(blade((74, 41), **_WING), wingbox(**_WING)).shuffled(),
 }

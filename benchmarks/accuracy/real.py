@@ -41,6 +41,11 @@ def face_cases(folder: Path) -> Cases:
     }
 
 
+def load_cases(folder: Path) -> Cases:
+    cases = field_cases(folder)
+    return {name: cases[name] for name in ("naca2312_wing", "aste_blade", "elastic_tube_3d")}
+
+
 def _blade_pairs(folder: Path) -> Cases:
     return {
         "naca2312_wing": partial(_blade_pair, folder / "naca2312_wing"),
