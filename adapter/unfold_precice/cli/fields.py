@@ -65,6 +65,8 @@ def field_requests(arguments: argparse.Namespace) -> "list[Request]":
     from ..files.requests import Request
 
     names = arguments.data
+    if len(set(names)) < len(names):
+        raise InputError("--data names a field twice.")
     options: list[dict[str, Any]] = [{} for _ in names]
     for option in _PER_FIELD:
         values = getattr(arguments, option) or []
@@ -80,6 +82,7 @@ def field_requests(arguments: argparse.Namespace) -> "list[Request]":
         chosen = options[_pressure_among(names)]
         if chosen.setdefault("load", "forces") != "forces":
             raise InputError(f"--pressure-to-forces contradicts --load {chosen['load']}.")
+        chosen["is_pressure"] = True
     if arguments.to == "fluid" and any({"load", "face"} & chosen.keys() for chosen in options):
         raise InputError("--load, --pressure-to-forces and --face are for the solid. Omit --to.")
     return [

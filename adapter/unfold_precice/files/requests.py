@@ -22,6 +22,7 @@ class Request:
     name: str
     constraint: str | None = None
     load: str | None = None
+    is_pressure: bool = False
     rigid: bool | None = None
     face: str | None = None
     subtract: float = 0.0
@@ -36,6 +37,8 @@ def completed(request: Request, field: Field, dimension: int, for_deck: bool) ->
     """The request with its constraint set, and its load too if a solver deck is written."""
     scalar, vector = field.values.ndim == 1, field.values.shape[1:] == (dimension,)
     plain, load, constraint = split_unit(field.name)[0], request.load, request.constraint
+    if request.is_pressure and not scalar:
+        raise InputError(f"{field.name!r} has {field.values.shape[1]} components: not a pressure.")
     if constraint is None:
         forces = vector and (load == "forces" or _FORCE.fullmatch(plain))
         constraint = "conservative" if forces else "consistent"

@@ -63,7 +63,9 @@ def _points(rows: list[Row]) -> Model:
     texts = [row.text for row in body]
     faults: dict[str, str] = {}
     try:
-        columns = list(np.loadtxt(texts, delimiter=separator, quotechar='"', ndmin=2, comments=None).T)
+        columns = list(
+            np.loadtxt(texts, delimiter=separator, quotechar='"', ndmin=2, comments=None).T
+        )
     except ValueError:
         columns = []
     if len(columns) != len(names):

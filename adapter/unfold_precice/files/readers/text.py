@@ -16,14 +16,20 @@ def read_text(path: Path) -> str:
     if "\0" in text:
         raise InputError("it is binary or UTF-16. Save it as plain text, in ASCII or UTF-8")
     if _ends_within_a_number(text):
-        raise InputError("it is cut short in its last number. If it is whole, end it with a newline")
+        raise InputError(
+            "it is cut short in its last number. If it is whole, end it with a newline"
+        )
     return text
 
 
 def _ends_within_a_number(text: str) -> bool:
     """Whether the last line stops short of a number format that all the lines above it keep."""
     *above, last = (len(_FRACTION.findall(line)[0]) for line in text[-50_000:].split("\n")[-50:])
-    return bool(re.search(r"\d[.eE+-]*\Z", text[-4:])) and len(above) >= 20 and last < min(above) == max(above)
+    return (
+        bool(re.search(r"\d[.eE+-]*\Z", text[-4:]))
+        and len(above) >= 20
+        and last < min(above) == max(above)
+    )
 
 
 def with_includes(

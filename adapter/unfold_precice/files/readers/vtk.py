@@ -34,6 +34,7 @@ _SHAPES = {
 }
 _LAGRANGE = {(68, 2): 3, (68, 3): 21, (69, 3): 5, (69, 6): 22, (70, 4): 9, (70, 9): 28}
 _LAGRANGE |= {(71, 4): 10, (71, 10): 24, (72, 8): 12, (73, 6): 13}
+_POLYHEDRA = {15, 16, 41, 42}
 _POLY_LINE, _STRIP, _PIXEL, _VOXEL = 4, 6, 8, 11
 _HIDDEN_CELLS = 1 | 32  # VTK's flags for copies from another rank, and for blanked cells
 
@@ -104,7 +105,9 @@ def _errors_raised() -> Iterator[None]:
     printed = re.sub(r"(?m)^.*, line \d+$|vtk\w+ \(0x\w+\): ", "", window.GetOutput() or "")
     reported = [str(warning.message) for warning in caught if "VTK file" in str(warning.message)]
     if complaints := [*filter(None, map(str.strip, printed.splitlines())), *reported]:
-        raise InputError(f"it is cut short or damaged (VTK: {complaints[0].partition(' for file')[0][:200]})")
+        raise InputError(
+            f"it is cut short or damaged (VTK: {complaints[0].partition(' for file')[0][:200]})"
+        )
 
 
 def _leaves(blocks: Any) -> Iterator[tuple[str, Any]]:
@@ -123,8 +126,12 @@ def _as_model(data: Any) -> Model:
     grid = data.cast_to_unstructured_grid()
     kinds, nodes, starts = _cells(grid)
     origins = np.arange(grid.n_cells)
-    if not np.isin(kinds, list(_SHAPES)).all():  # polyhedra, and cells of higher order
-        skin = grid.extract_surface(algorithm="dataset_surface").cast_to_unstructured_grid()
+    if unknown := set(np.unique(kinds).tolist()) - _SHAPES.keys() - _POLYHEDRA:
+        raise InputError(
+            f"it has cells of VTK's type {min(unknown)}. Save it with linear or quadratic ones"
+        )
+    if np.isin(kinds, list(_POLYHEDRA)).any():
+        skin = grid.extract_surface(algorithm="geometry").cast_to_unstructured_grid()
         kinds, nodes, starts = _cells(skin)
         nodes, origins = skin["vtkOriginalPointIds"][nodes], skin["vtkOriginalCellIds"]
     ghosts = cell_data.pop("vtkGhostType", np.zeros(grid.n_cells)).astype(int)
