@@ -75,3 +75,11 @@ def test_a_polygon_with_hanging_nodes_has_one_centre_and_no_flat_triangle():
 def test_quadratic_lines_in_space_are_not_taken_for_triangles():
     file = surface(CUBE[:3], ("line", [[0, 2, 1]]))
     assert file.mesh.cells[0].tolist() == [[0, 1], [1, 2]]
+
+
+def test_cells_that_are_repeated_for_each_group_count_once():
+    blocks = ("hexahedron", [range(8)] * 2), ("quad", [[4, 5, 6, 7]]), ("quad", [[4, 5, 6, 7]])
+    groups = {"first": np.array([2]), "second": np.array([3])}
+    assert enclosed(surface(CUBE, *blocks)) == pytest.approx(1)
+    for name in groups:
+        assert surface(CUBE, *blocks, sets=[name], cell_sets=groups).nodes.tolist() == [4, 5, 6, 7]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,6 +66,22 @@ class Model:
     def cell_starts(self) -> Indices:
         """The first cell of each block, and then the number of cells."""
         return np.cumsum([0, *(len(block.nodes) for block in self.blocks)])
+
+    @cached_property
+    def originals(self) -> Indices:
+        """For each cell, the first that lists the same nodes. Gmsh repeats one for each group."""
+        originals = np.arange(self.cell_starts[-1])
+        kinds: dict[tuple[str, int], list[tuple[Indices, Indices]]] = {}
+        for (shape, nodes), start in zip(self.blocks, self.cell_starts, strict=False):
+            cells = start + np.arange(len(nodes))
+            kinds.setdefault((shape, nodes.shape[1]), []).append((nodes, cells))
+        for alike in kinds.values():
+            nodes, cells = map(np.concatenate, zip(*alike, strict=True))
+            keys = nodes @ np.random.default_rng(0).integers(2**62, size=nodes.shape[1])
+            _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
+            same = (nodes == nodes[first[groups]]).all(axis=1)
+            originals[cells[same]] = cells[first[groups]][same]
+        return originals
 
 
 class Numbering:

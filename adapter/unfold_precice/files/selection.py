@@ -44,6 +44,7 @@ def _members(model: Model, faces: list[Faces], wanted: str, chosen: Flags) -> li
         raise InputError(f"it has no set or patch {wanted!r}. It has: {listed(names)}")
     if name in model.face_sets:
         cells, numbers = model.face_sets[name].T
+        cells = model.originals[cells]
         whole, single = cells[numbers == 0], cells * 8 + numbers
         return [
             np.isin(block.cells, whole)
@@ -56,5 +57,5 @@ def _members(model: Model, faces: list[Faces], wanted: str, chosen: Flags) -> li
         inside[model.node_sets[name]] = True
         chosen |= inside
         return [np.asarray(inside[block.nodes].all(axis=1)) for block in faces]
-    cells = model.cell_sets[name]
+    cells = model.originals[model.cell_sets[name]]
     return [np.isin(block.cells, cells) | np.isin(block.elements, cells) for block in faces]

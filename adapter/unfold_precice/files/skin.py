@@ -70,7 +70,8 @@ def _cells_of_dimension(model: Model, dimension: int) -> list[Faces]:
     for (shape, nodes), start in zip(model.blocks, model.cell_starts, strict=False):
         if SHAPES[shape].dimension == dimension and len(nodes):
             cells = start + np.arange(len(nodes))
-            found.append(Faces(shape, nodes, cells, cells, np.zeros(len(nodes), np.int8)))
+            faces = Faces(shape, nodes, cells, cells, np.zeros(len(nodes), np.int8))
+            found.append(faces.take(model.originals[cells] == cells))
     return _merged(found)
 
 

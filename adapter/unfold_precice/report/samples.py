@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, as_floats
+from ..comparison.round_trip import round_trip_errors
 from ..errors import require_choice
 from ..interface import Interface
 from .figures import SIDES, carried, placed_points
-
-_NEAR_ZERO = 1e-2  # of the largest value; relative errors mean nothing below it
 
 
 class Sample(NamedTuple):
@@ -76,20 +75,18 @@ def _range(values: Floats) -> list[float]:
 def _round_trip(
     interface: Interface, source: str, given: Floats, mapped: Floats
 ) -> tuple[Floats, dict[str, Any]]:
-    """The paper's |P - P'| / 2 and |P - P'| / (2 |P|), with P' mapped there and back."""
     if source == "fluid":
         back = interface.to_fluid(mapped, rigid=False)
     else:
         back = carried(interface, mapped, "solid")
-    errors = np.abs(magnitudes(given - back)) / 2 * interface.quality(source).covered
-    sizes = np.abs(magnitudes(given))
-    counted = sizes > _NEAR_ZERO * sizes.max()
-    spread = max(np.linalg.norm(np.ptp(given, axis=0)), 1e-6 * sizes.max()) or 1.0
-    return errors, {
-        "largest": float(errors.max()),
-        "rms_over_range": float(np.sqrt(np.mean(errors**2)) / spread),
-        "largest_relative": float((errors[counted] / sizes[counted]).max(initial=0)),
-        "nodes_near_zero": int((~counted).sum()),
+    covered = interface.quality(source).covered
+    trip = round_trip_errors(given, np.where(covered, back.T, given.T).T)
+    spread = max(np.linalg.norm(np.ptp(given, axis=0)), 1e-6 * np.abs(given).max()) or 1.0
+    return trip.absolute, {
+        "largest": float(trip.absolute.max()),
+        "rms_over_range": float(trip.rms / spread),
+        "largest_relative": float(np.nan_to_num(trip.largest_relative)),
+        "nodes_near_zero": trip.near_zero,
     }
 
 

@@ -45,7 +45,9 @@ def test_the_skin_of_each_volume_cell(tmp_path, name):
     grid = with_fields(getattr(examples.cells, name)())
     grid.save(tmp_path / "a.vtu")
     file = read_mesh(tmp_path / "a.vtu")
-    assert enclosed(file) == pytest.approx(ConvexHull(grid.points).volume)
+    assert enclosed(file) == pytest.approx(
+        ConvexHull(grid.points[: 5 if "Pyramid" in name else None]).volume
+    )
     assert np.allclose(file.field("x").values, file.mesh.points[:, 0])
     for faces in file.faces:
         if faces.nodes.shape[1] == 9:

@@ -91,7 +91,8 @@ def _assembled(instances: dict[str, Part]) -> Model:
             Block(shape, nodes.rows(scope, table[:, 1:])) for shape, table in part.elements
         ]
     add_groups(model, instances, nodes, cells)
-    if model.blocks and all(part.planar for part in instances.values()):
+    planar = model.blocks and all(part.planar for part in instances.values())
+    if planar and not np.ptp(model.points[:, 2]):  # Gmsh calls any surface's cells plane
         model.points = model.points[:, :2]
     return model
 

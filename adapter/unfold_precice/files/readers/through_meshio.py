@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from meshio._mesh import topological_dimension
 
 from ...errors import InputError
 from ..elements import SHAPES
@@ -24,6 +25,8 @@ _WIDTHS = {
     "wedge": (6, 15, 18),
     "hexahedron": (8, 20, 27),
 }
+
+topological_dimension.update(wedge15=3, pyramid13=3)  # meshio reads these, but forgot to list them
 
 
 def quietly(read: Callable[[str], Any], path: Path) -> tuple[Any, str]:
