@@ -46,6 +46,13 @@ class Surface:
         return are_segments(self.facets)
 
     @cached_property
+    def given_of(self) -> Indices:
+        """(n,) one of the caller's nodes for each distinct node."""
+        given = np.empty(len(self.points), np.int32)
+        given[self.node_of] = np.arange(len(self.node_of))
+        return given
+
+    @cached_property
     def size(self) -> float:
         return extent(self.points[self.used])
 

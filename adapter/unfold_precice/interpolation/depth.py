@@ -1,0 +1,78 @@
+"""Nodes beyond a chart that tell how the motion changes off the surface."""
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..surface.search import closest, first_hits
+from ..surface.surface import Surface
+from ..vectors import directions, lengths, products
+from .rows import Rows
+
+ROUNDING = 1e-12  # of the body's size
+_NEGLIGIBLE = 1e-6  # of the body's size: a gap that a chart's own curvature may bridge
+_FAR = 2.0  # cells: from here on a chart is too small a base for its target
+_SLANT = np.radians(20)
+
+
+def depth_nodes(rows: Rows) -> tuple[Indices, Indices, Floats]:
+    """Pairs of a stencil and a node on the same body, and each stencil's longest gap."""
+    source, stencils = rows.source, rows.stencils
+    arms = rows.points - rows.matrix @ source.points
+    gaps = lengths(arms)
+    reach = np.maximum.reduceat(gaps, stencils.starts[:-1])
+    worst = np.empty(len(reach), int)
+    is_worst = gaps == reach[rows.stencil_of_row]
+    worst[rows.stencil_of_row[is_worst]] = np.flatnonzero(is_worst)
+    facets, arms = rows.location.facet[worst], arms[worst]
+    normals, feet = source.facet_normals[facets], rows.points[worst] - arms
+    outer = np.take_along_axis(stencils.nodes, stencils.sizes[:, None] * [3, 4, 5, 6, 7] // 8, 1)
+    bulge = np.abs(products(source.points[outer] - feet[:, None], normals[:, None])).mean(axis=1)
+    needed = reach > np.clip(0.02 * bulge, ROUNDING * source.size, _NEGLIGIBLE * source.size)
+    is_far = reach > _FAR * source.facet_sizes[facets]
+    # A thin body's inside is behind its facets; a wingbox's is wherever the target is not.
+    inwards = np.where((is_far & (products(arms, normals) < 0))[:, None], normals, -normals)
+
+    owners, found = _opposite_walls(source, np.flatnonzero(needed), facets, inwards)
+    ring = source.twins[(3 * found[:, None] + np.arange(3)).ravel()]
+    ring_owners = np.repeat(owners, 3)[ring >= 0]
+    far = np.flatnonzero(is_far)
+    far_owners, far_facets = _probe(source, far, feet[far], arms[far])
+    same = source.bodies[source.facets[far_facets, 0]] == source.bodies[source.facets[facets[far_owners], 0]]
+    owners = np.concatenate([owners, ring_owners, far_owners[same]])
+    found = np.concatenate([found, ring[ring >= 0] // 3, far_facets[same]])
+    return np.repeat(owners, 3), source.facets[found].ravel(), reach
+
+
+def _opposite_walls(
+    source: Surface, stencils: Indices, facets: Indices, inwards: Floats
+) -> tuple[Indices, Indices]:
+    """The facet straight behind each stencil, or else those that a curved sheet bends towards."""
+    straight = _same_body_hits(source, facets[stencils], inwards[stencils])
+    missed = stencils[straight < 0]
+    corners = source.points[source.facets[facets[missed]]]
+    first = directions(corners[:, 1] - corners[:, 0])
+    ways = [first] if source.is_curve else [first, np.cross(inwards[missed], first)]
+    owners, hits = [stencils], [straight]
+    for way in ways:
+        for sign in (1, -1):
+            rays = np.sin(_SLANT) * inwards[missed] + sign * np.cos(_SLANT) * way
+            owners.append(missed)
+            hits.append(_same_body_hits(source, facets[missed], rays))
+    found = np.concatenate(hits)
+    return np.concatenate(owners)[found >= 0], found[found >= 0].astype(np.int64)
+
+
+def _same_body_hits(source: Surface, facets: Indices, rays: Floats) -> Indices:
+    hits, distances = first_hits(source.tree, facets, rays, source.is_curve)
+    is_same = source.bodies[source.facets[hits, 0]] == source.bodies[source.facets[facets, 0]]
+    if not source.has_cells:  # bare points do not show the narrow sides that join a slab's faces
+        is_same |= distances < 1.5 * source.facet_sizes[facets]
+    return np.where(is_same, hits, -1)
+
+
+def _probe(source: Surface, stencils: Indices, feet: Floats, arms: Floats) -> tuple[Indices, Indices]:
+    """Facets about as far from the foot as the target is, to all other sides."""
+    first = directions(np.cross(arms, np.eye(3)[np.abs(arms).argmin(axis=1)]))
+    second, first = np.cross(arms, first), first * lengths(arms)[:, None]
+    probes = np.vstack([feet + way for way in (first, -first, second, -second, -arms, -2 * arms)])
+    return np.tile(stencils, 6), closest(source.tree, probes).facet
