@@ -32,6 +32,8 @@ def save(path: Path, sample: Sample) -> None:
         np.savetxt(path, columns, delimiter=",", header="x,y,z,p")
     elif path.suffix in (".vtp", ".stl"):
         pyvista.from_meshio(mesh).extract_surface(algorithm="geometry").triangulate().save(path)
+    elif path.suffix == ".bdf":
+        meshio.write(path, meshio.Mesh(sample.points.round(9), mesh.cells))
     elif path.suffix == ".inp":
         meshio.write(path, mesh)
         path.write_text(path.read_text().replace("CAX4P", "S4"))

@@ -1,5 +1,6 @@
 """Open a mesh file of any format, with one message for whatever is wrong with it."""
 
+import gc
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -94,7 +95,7 @@ def blaming(path: Path) -> Iterator[None]:
 
 
 def _load(path: Path, outputs: Sequence[Path] = ()) -> Model:
-    with blaming(path):
+    with blaming(path), _collector_paused():
         name = _format(path)
         read = import_module(f".readers.{name}", __package__).read
         model: Model = read(path, outputs) if name in ("abaqus", "nastran") else read(path)
@@ -108,6 +109,18 @@ def _load(path: Path, outputs: Sequence[Path] = ()) -> Model:
         if model.node_labels is None:
             model.node_labels = _numbers_among_fields(model)
     return model
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Searching a deck's million small lists for cycles would double the time to read it."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _format(path: Path) -> str:
