@@ -4,28 +4,40 @@ Each finds, on every patch of neighbours, rows that vanish on the patch's own co
 embedding is the set of functions that all those rows together come closest to annihilating.
 """
 
+from collections.abc import Callable
 from itertools import combinations_with_replacement
 
 import numpy as np
-from scipy.sparse import coo_array, csc_array, eye_array
-from scipy.sparse.linalg import LinearOperator, eigsh, splu
+from scipy.sparse import csc_array, csr_array, diags_array
+from scipy.sparse.linalg import LinearOperator, SuperLU, eigsh, splu
 
 from ...arrays import Floats, Indices
-from .cloud import SEED, Cloud
+from .batches import solve_each
+from .cloud import SEED, Cloud, sparse_rows
 
 _LLE_RIDGE = 1e-3  # Roweis and Saul's, relative to the trace
 _HLLE_RIDGE = 0.02  # Hessians alone cannot see a zigzag between nodes that share their patch
-_SHIFT = 1e-13  # relative; makes the singular matrix definite
+_SHIFT = 1e-13  # of the diagonal, which makes the singular matrices regular
 
 
 def lle(cloud: Cloud) -> Floats:
-    """Locally linear embedding: keep each point the same affine mix of its neighbours."""
-    count = cloud.neighbours.shape[1]
-    gram = cloud.offsets @ cloud.offsets.swapaxes(1, 2)
-    gram += _LLE_RIDGE * np.einsum("nkk->n", gram)[:, None, None] * np.eye(count)
-    mix = np.linalg.solve(gram, np.ones((1, count, 1)))[..., 0]
-    rows = np.c_[-np.ones(len(cloud)), mix / mix.sum(axis=1, keepdims=True)]
-    return _aligned(cloud.patches()[0], rows[:, :, None] * rows[:, None, :], cloud.dimension)
+    """Locally linear embedding: keep each point the same affine mix of its neighbours.
+
+    Factoring I - W, and not its square, takes a third of the work.
+    """
+    offsets, count = cloud.offsets, len(cloud)
+    sums = np.einsum("nkd->nd", offsets)[..., None]
+    mix = 1 - (offsets @ solve_each(offsets.swapaxes(1, 2) @ offsets, sums, _LLE_RIDGE))[..., 0]
+    weights = sparse_rows(cloud.neighbours, mix / mix.sum(axis=1, keepdims=True), count)
+    factors = _factored(diags_array(np.full(count, 1 + _SHIFT)) - weights, pivoting=1e-3)
+    unreached = factors.solve(np.ones(count), "T")  # no function has this residual
+    unreached /= np.linalg.norm(unreached)
+
+    def solve(values: Floats) -> Floats:
+        residual = factors.solve(values, "T")
+        return factors.solve(residual - unreached * (unreached @ residual))
+
+    return _lowest_modes(solve, cloud)
 
 
 def hlle(cloud: Cloud) -> Floats:
@@ -35,19 +47,15 @@ def hlle(cloud: Cloud) -> Floats:
     pairs = combinations_with_replacement(range(1, cloud.dimension + 1), 2)
     squares = np.stack([affine[..., i] * affine[..., j] for i, j in pairs], axis=2)
     hessian = np.linalg.qr(np.concatenate([affine, squares], axis=2))[0][..., affine.shape[2] :]
-    penalties = hessian @ hessian.swapaxes(1, 2) + _HLLE_RIDGE * _beyond(affine)
-    return _aligned(nodes, penalties, cloud.dimension)
+    matrix = _projections(nodes, hessian) + _HLLE_RIDGE * _misalignment(nodes, affine)
+    return _lowest_modes(_factored(matrix).solve, cloud)
 
 
 def ltsa(cloud: Cloud) -> Floats:
     """Local tangent space alignment: be affine in every patch's tangent coordinates."""
     nodes, offsets = cloud.patches()
-    return _aligned(nodes, _beyond(_affine_basis(offsets, cloud.dimension)), cloud.dimension)
-
-
-def _beyond(basis: Floats) -> Floats:
-    """(n, m, m): the projection on what each patch's orthonormal `basis` does not span."""
-    return np.eye(basis.shape[1]) - basis @ basis.swapaxes(1, 2)
+    matrix = _misalignment(nodes, _affine_basis(offsets, cloud.dimension))
+    return _lowest_modes(_factored(matrix).solve, cloud)
 
 
 def _affine_basis(offsets: Floats, dimension: int) -> Floats:
@@ -58,18 +66,30 @@ def _affine_basis(offsets: Floats, dimension: int) -> Floats:
     return np.linalg.qr(np.pad(centred, ((0, 0), (0, 0), (1, 0)), constant_values=1))[0]
 
 
-def _aligned(nodes: Indices, penalties: Floats, dimension: int) -> Floats:
-    """The lowest eigenvectors, constants aside, of the sum of (n, m, m) penalties on patches."""
-    count, size = nodes.shape
-    places = (np.repeat(nodes, size, axis=1).ravel(), np.tile(nodes, size).ravel())
-    matrix = csc_array(coo_array((penalties.ravel(), places), shape=(count, count)))
-    shifted = csc_array(matrix + _SHIFT * matrix.diagonal().mean() * eye_array(count))
-    factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+def _projections(nodes: Indices, basis: Floats) -> csr_array:
+    """The sum over the (n, m) patches of the projection on each one's (m, r) `basis`."""
+    rows = sparse_rows(np.repeat(nodes, basis.shape[2], axis=0), basis.swapaxes(1, 2), len(nodes))
+    return rows.T @ rows
 
-    def solve(values: Floats) -> Floats:
-        solution = factors.solve(values - values.mean())
+
+def _misalignment(nodes: Indices, affine: Floats) -> csr_array:
+    """The sum of the projections on what is not affine."""
+    return diags_array((1 + _SHIFT) * np.bincount(nodes.ravel())) - _projections(nodes, affine)
+
+
+def _factored(matrix: csr_array, pivoting: float = 0.0) -> SuperLU:
+    options = {"SymmetricMode": True}
+    return splu(csc_array(matrix), "MMD_AT_PLUS_A", pivoting, 1, 1, options)
+
+
+def _lowest_modes(solve: Callable[[Floats], Floats], cloud: Cloud) -> Floats:
+    """The lowest eigenvectors, constants aside, of the matrix that `solve` inverts."""
+
+    def centred(values: Floats) -> Floats:
+        solution = solve(values - values.mean())
         return solution - solution.mean()
 
-    inverse = LinearOperator((count, count), solve, dtype=float)
-    start = np.random.default_rng(SEED).standard_normal(count)
-    return eigsh(inverse, dimension, v0=start, ncv=min(count, 12), tol=1e-8)[1][:, ::-1]
+    inverse = LinearOperator((len(cloud), len(cloud)), centred, dtype=float)
+    start = np.random.default_rng(SEED).standard_normal(len(cloud))
+    modes = eigsh(inverse, cloud.dimension, v0=start, ncv=min(len(cloud), 8), tol=1e-6)[1]
+    return modes[:, ::-1]

@@ -1,0 +1,1 @@
+"""The paper's unfolding: both meshes' nodes merged, and each piece embedded in one solve."""
