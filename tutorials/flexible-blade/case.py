@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import numpy as np
+from matplotlib.figure import Figure
 
-from tutorials.tools.case import BUILT_IN, Case, Figures, print_table
+from tutorials.tools.case import BUILT_IN, Case, Figures
 from tutorials.tools.pictures import (
     FLUID_COLOUR,
     SOLID_COLOUR,
@@ -16,6 +17,12 @@ from tutorials.tools.pictures import (
 from unfold_precice import Interface
 
 CHART_PLACES = {"1": ("the nose", [-0.14, 0.5, 0.01]), "2": ("the upper face", [0.0, 0.5, 0.02])}
+COLUMNS = {
+    "Tip deflection": "{tip_deflection_mm:.2f} mm",
+    "Against matching": "{error:+.2%}",
+    "Lift": "{lift:.1f} N",
+    "Iterations": "{iterations}",
+}
 
 
 def run(case: Case) -> Figures:
@@ -23,18 +30,10 @@ def run(case: Case) -> Figures:
     runs |= {mapping: case.run_built_in(mapping) for mapping in BUILT_IN}
     for figures in runs.values():
         figures["error"] = figures["tip_deflection_mm"] / runs["matching"]["tip_deflection_mm"] - 1
-    columns = {
-        "Tip deflection": "{tip_deflection_mm:.2f} mm",
-        "Against matching": "{error:+.2%}",
-        "Lift": "{lift:.1f} N",
-        "Iterations": "{iterations}",
-    }
-    print_table(runs, columns)
-    draw(case.results / "unfolded", case.results / "picture.png")
     return runs
 
 
-def draw(folder: Path, path: Path) -> None:
+def draw(folder: Path) -> Figure:
     fluid, solid = read_result(folder, "fluid"), read_result(folder, "solid")
     figure, panels = new_picture("fsd;p12", (12, 5.6))
     for name, title, mesh in (
@@ -65,4 +64,4 @@ def draw(folder: Path, path: Path) -> None:
         nearest = np.linalg.norm(centres - point, axis=1).argmin()
         draw_chart(panels[name], f"Unfolded chart at {place}", charts[nearest])
     figure.legend(handles=panels["1"].lines, loc="outside lower center", ncols=2, frameon=False)
-    figure.savefig(path)
+    return figure

@@ -3,25 +3,24 @@
 from pathlib import Path
 
 import numpy as np
+from matplotlib.figure import Figure
 
-from tutorials.tools.case import Case, Figures, print_table
+from tutorials.tools.case import Case, Figures
 from tutorials.tools.pictures import draw_surface, new_picture, read_result
+
+COLUMNS = {
+    "Heat into the wall": "{heat_kw:.2f} kW",
+    "Hottest point": "{hottest_k:.1f} K",
+    "Growth of the throat's radius": "{throat_growth_um:.1f} µm",
+    "Iterations": "{iterations}",
+}
 
 
 def run(case: Case) -> Figures:
-    runs = {"unfolded": case.run_unfolded(), "matching": case.run_matching()}
-    columns = {
-        "Heat into the wall": "{heat_kw:.2f} kW",
-        "Hottest point": "{hottest_k:.1f} K",
-        "Growth of the throat's radius": "{throat_growth_um:.1f} µm",
-        "Iterations": "{iterations}",
-    }
-    print_table(runs, columns)
-    draw(case.results / "unfolded", case.results / "picture.png")
-    return runs
+    return {"unfolded": case.run_unfolded(), "matching": case.run_matching()}
 
 
-def draw(folder: Path, path: Path) -> None:
+def draw(folder: Path) -> Figure:
     fluid, solid = read_result(folder, "fluid"), read_result(folder, "solid")
     motion = np.linalg.norm(fluid.point_data["Displacement"], axis=1)
     figure, panels = new_picture("ab;cd", (8, 5.5))
@@ -32,4 +31,4 @@ def draw(folder: Path, path: Path) -> None:
         ("d", "Displacement on the fluid (mm)", fluid, 1e3 * motion, "viridis"),
     ):
         draw_surface(panels[name], title, mesh, values, colours, view=(20, -70))
-    figure.savefig(path)
+    return figure

@@ -4,15 +4,21 @@ import re
 from pathlib import Path
 
 import numpy as np
+from matplotlib.figure import Figure
 
 from tutorials.models import blade_core
 from tutorials.models.blade import PANELS, Blade, skin_places, wetted_nodes
 from tutorials.models.body import Body
 from tutorials.models.panel_method import panel_forces
-from tutorials.tools.case import Case, Figures, print_table
+from tutorials.tools.case import Case, Figures
 from tutorials.tools.pictures import draw_surface, new_picture, read_result
 
 STEPS = ("fluid-panel", "mesher-python", "mapper-unfold", "solid-calculix")
+COLUMNS = {
+    "Lift": "{force[2]:.2f} N",
+    "Bending moment at the wall": "{moment[0]:.2f} N m",
+    "Largest deflection": "{deflection_mm:.2f} mm",
+}
 
 
 def run(case: Case) -> Figures:
@@ -29,18 +35,10 @@ def run(case: Case) -> Figures:
         "unfolded": figures(core.points[clamped], -reactions, fields["DISP"]),
         "reference": reference(core, read_result(folder, "fluid").cell_data["Pressure"][0]),
     }
-    columns = {
-        "Lift": "{force[2]:.2f} N",
-        "Bending moment at the wall": "{moment[0]:.2f} N m",
-        "Largest deflection": "{deflection_mm:.2f} mm",
-    }
-    print_table(runs, columns)
 
     surface, pick = core.surface(wetted_nodes(core.numbers)[::2, ::2])
     solid = folder / "solid-calculix" / "solid.vtu"
     surface.save(solid, Displacement=pick @ fields["DISP"], Stress=pick @ fields["STRESS"])
-    draw(folder, case.results / "picture.png")
-    print(f"\nThe mapping's report is {folder / 'mapper-unfold' / 'report.html'}")
     return runs
 
 
@@ -72,7 +70,7 @@ def figures(points: np.ndarray, forces: np.ndarray, displacement: np.ndarray) ->
     }
 
 
-def draw(folder: Path, path: Path) -> None:
+def draw(folder: Path) -> Figure:
     fluid, solid = read_result(folder, "fluid"), read_result(folder, "solid")
     figure, panels = new_picture("ab", (9, 2.8))
     kilopascals = fluid.cell_data["Pressure"][0] / 1e3
@@ -81,4 +79,4 @@ def draw(folder: Path, path: Path) -> None:
     limits = (stress.min(), -stress.min())
     title = "CalculiX: spanwise stress (MPa, drawn 5×)"
     draw_surface(panels["b"], title, solid, stress, "PuOr_r", limits, magnify=5)
-    figure.savefig(path)
+    return figure

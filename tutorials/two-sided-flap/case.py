@@ -2,24 +2,25 @@
 
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
 from tutorials.models import flap
-from tutorials.tools.case import Case, Figures, print_table
+from tutorials.tools.case import Case, Figures
 from tutorials.tools.pictures import draw_surface, new_picture, read_result
+
+COLUMNS = {
+    "Largest deflection": "{deflection_mm:.2f} mm",
+    "Normal force": "{normal_force:.2f} N",
+}
 
 
 def run(case: Case) -> Figures:
     runs = {"unfolded": case.run_unfolded(in_process=True)}
     runs["monolithic"] = flap.figures(*flap.equilibrium())
-    columns = {
-        "Largest deflection": "{deflection_mm:.2f} mm",
-        "Normal force": "{normal_force:.2f} N",
-    }
-    print_table(runs, columns)
-    draw(case.results / "unfolded", case.results / "picture.png")
     return runs
 
 
-def draw(folder: Path, path: Path) -> None:
+def draw(folder: Path) -> Figure:
     figure, panels = new_picture("abc", (12, 3.3))
     for name, title, result in (
         ("a", "Fluid before remeshing", "fluid-before-remeshing"),
@@ -33,4 +34,4 @@ def draw(folder: Path, path: Path) -> None:
     net_force = solid.point_data["Force"][:, 2]
     title = "Plate: net nodal force of both faces (N)"
     draw_surface(panels["c"], title, solid, net_force, "plasma", view=(25, -50))
-    figure.savefig(path)
+    return figure
