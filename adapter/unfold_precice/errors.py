@@ -11,6 +11,10 @@ class MismatchError(InputError):
     """The two meshes do not lie on each other."""
 
 
+class UncoveredError(InputError):
+    """Some nodes lie beyond the other mesh, and no rule for them was stated."""
+
+
 def require_choice(what: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"Unknown {what} {value!r}. Choose one of: {', '.join(choices)}.")

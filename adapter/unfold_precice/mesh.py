@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from .arrays import Floats, Indices, as_floats, require_finite
 from .errors import InputError
 
-MOST_NODES = 50_000_000  # keeps every index of the set-up within 32 bits
+MOST_NODES = 20_000_000  # keeps every index of the set-up within 32 bits
 _CELL_WIDTHS = {2: (2, 3), 3: (2, 3, 4, 6, 8, 9)}
 
 
@@ -35,6 +35,15 @@ class Mesh:
     @property
     def dimension(self) -> int:
         return self.points.shape[1]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Mesh) or len(self.cells) != len(other.cells):
+            return False
+        mine, theirs = ((mesh.points, mesh.sides, *mesh.cells) for mesh in (self, other))
+        return all(map(np.array_equal, mine, theirs))
+
+    def __hash__(self) -> int:
+        return hash(self.points.shape)
 
     def __repr__(self) -> str:
         cells = sum(map(len, self.cells))

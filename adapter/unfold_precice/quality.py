@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from .arrays import Flags, Floats, Indices
+from .mesh import Mesh
 
 FALLBACKS = ("none", "quadratic", "linear", "barycentric")
 
@@ -23,3 +26,17 @@ class Quality:
     fallback: Indices
     uncertain_side: Flags
     two_sided: Flags
+
+
+def describe(side: str, mesh: Mesh, quality: Quality) -> str:
+    counts = {
+        "uncovered": ~quality.covered,
+        "fall-backs": quality.fallback > 0,
+        "uncertain sides": quality.uncertain_side,
+        "two-sided": quality.two_sided,
+    }
+    return (
+        f"{side}: {len(mesh.points):,} nodes ({'with cells' if mesh.cells else 'bare points'}); "
+        f"gap {np.median(quality.gap):.2g} median, {quality.gap.max():.2g} largest; "
+        + ", ".join(f"{flags.sum():,} {name}" for name, flags in counts.items())
+    )

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .transform import Transform
 
 SIDES = ("solid", "fluid")
+OTHER = {"solid": "fluid", "fluid": "solid"}
 CONSTRAINTS = ("consistent", "conservative", "scaled-consistent")
 FACES = ("net", "front", "back", "sum")
 UNCOVERED_RULES = ("refuse", "nearest", "zero")

@@ -37,7 +37,10 @@ def depth_nodes(rows: Rows) -> tuple[Indices, Indices, Floats]:
     ring_owners = np.repeat(owners, 3)[ring >= 0]
     far = np.flatnonzero(is_far)
     far_owners, far_facets = _probe(source, far, feet[far], arms[far])
-    same = source.bodies[source.facets[far_facets, 0]] == source.bodies[source.facets[facets[far_owners], 0]]
+    same = (
+        source.bodies[source.facets[far_facets, 0]]
+        == source.bodies[source.facets[facets[far_owners], 0]]
+    )
     owners = np.concatenate([owners, ring_owners, far_owners[same]])
     found = np.concatenate([found, ring[ring >= 0] // 3, far_facets[same]])
     return np.repeat(owners, 3), source.facets[found].ravel(), reach
@@ -70,7 +73,9 @@ def _same_body_hits(source: Surface, facets: Indices, rays: Floats) -> Indices:
     return np.where(is_same, hits, -1)
 
 
-def _probe(source: Surface, stencils: Indices, feet: Floats, arms: Floats) -> tuple[Indices, Indices]:
+def _probe(
+    source: Surface, stencils: Indices, feet: Floats, arms: Floats
+) -> tuple[Indices, Indices]:
     """Facets about as far from the foot as the target is, to all other sides."""
     first = directions(np.cross(arms, np.eye(3)[np.abs(arms).argmin(axis=1)]))
     second, first = np.cross(arms, first), first * lengths(arms)[:, None]

@@ -116,7 +116,11 @@ def _monomials(point: Vector) -> tuple[float, ...]:
 
 @routine
 def _in_frame(offset: Vector, frame: tuple[Vector, Vector, Vector], radius: float) -> Vector:
-    return dot(offset, frame[0]) / radius, dot(offset, frame[1]) / radius, dot(offset, frame[2]) / radius
+    return (
+        dot(offset, frame[0]) / radius,
+        dot(offset, frame[1]) / radius,
+        dot(offset, frame[2]) / radius,
+    )
 
 
 @routine
@@ -136,11 +140,15 @@ def _misses(scratch: _Scratch, size: int, goal: Vector, count: int) -> None:
     """What the row lacks of each of the first `count` terms at `goal`."""
     values, first = _monomials(goal), np.int64(0)
     for term in range(count):
-        scratch.vectors[0, term] = values[term] - inner(scratch.terms, term, scratch.row, first, size)
+        scratch.vectors[0, term] = values[term] - inner(
+            scratch.terms, term, scratch.row, first, size
+        )
 
 
 @routine
-def _correct_row(scratch: _Scratch, size: int, goal: Vector, tangents: int, has_depth: bool, grain: float) -> None:
+def _correct_row(
+    scratch: _Scratch, size: int, goal: Vector, tangents: int, has_depth: bool, grain: float
+) -> None:
     """`scratch.row` holds the chart's weights, and `scratch.vectors[1]` their linear moments."""
     first, second, linear = np.int64(0), np.int64(1), np.int64(_LINEAR)
     vectors, factor = scratch.vectors, scratch.linear_factor
@@ -180,11 +188,19 @@ def _factorise(scratch: _Scratch, smoothness: float) -> None:
 
 @kernel
 def _correct_groups(
-    chosen: Indices, groups: Groups, problem: _Problem, scratch: _Scratch, starts: Indices, result: Floats
+    chosen: Indices,
+    groups: Groups,
+    problem: _Problem,
+    scratch: _Scratch,
+    starts: Indices,
+    result: Floats,
 ) -> None:
     points, first, linear = problem.points, np.int64(0), np.int64(_LINEAR)
     for group in chosen:
-        offset, size = groups.node_starts[group], groups.node_starts[group + 1] - groups.node_starts[group]
+        offset, size = (
+            groups.node_starts[group],
+            groups.node_starts[group + 1] - groups.node_starts[group],
+        )
         centre, frame = row(points, problem.facets[group, 0]), _frame(problem, group)
         squares, near_count = 0.0, 0
         for slot in range(size):
@@ -218,9 +234,18 @@ def _correct_groups(
                     scratch.vectors[1, term] = inner(scratch.terms, term, scratch.row, first, size)
                 for slot in range(size):
                     if groups.is_near[offset + slot]:
-                        scratch.row[0, slot] += problem.nudges[problem.layers[index], groups.nodes[offset + slot]]
+                        scratch.row[0, slot] += problem.nudges[
+                            problem.layers[index], groups.nodes[offset + slot]
+                        ]
                 goal = _in_frame(minus(row(problem.goals, index), centre), frame, radius)
-                _correct_row(scratch, size, goal, 2 - problem.is_curve, near_count < size, 1e-6 * problem.size / radius)
+                _correct_row(
+                    scratch,
+                    size,
+                    goal,
+                    2 - problem.is_curve,
+                    near_count < size,
+                    1e-6 * problem.size / radius,
+                )
                 total = 0.0
                 for slot in range(size):
                     result[starts[index] + slot] = scratch.row[0, slot]

@@ -36,7 +36,9 @@ class _Spline(NamedTuple):
     surface: Floats  # the kernel coefficients of x, y and z, then their polynomial ones
 
 
-def polyharmonic_weights(stencils: Stencils, source: Floats, target: Floats) -> tuple[Floats, Indices]:
+def polyharmonic_weights(
+    stencils: Stencils, source: Floats, target: Floats
+) -> tuple[Floats, Indices]:
     """Weights (t, k) and fall-back levels (t,), in the order of `stencils.targets`.
 
     `source` and `target` are the nodes in space. Each target's coordinates move to its closest
@@ -44,7 +46,8 @@ def polyharmonic_weights(stencils: Stencils, source: Floats, target: Floats) -> 
     """
     width = stencils.nodes.shape[1]
     weights = np.zeros((len(stencils.targets), width))
-    levels = np.zeros(len(stencils.targets), np.int8)
+    is_empty = np.repeat(stencils.sizes == 0, np.diff(stencils.starts))
+    levels = (len(_LEVELS) * is_empty).astype(np.int8)
     size = max(width, _TERMS)
 
     def interpolate(start: int, stop: int) -> None:
@@ -64,7 +67,9 @@ def _monomials(u: float, v: float) -> tuple[float, ...]:
 
 
 @routine
-def _set_kernels(target: Floats, i: int, nodes: Floats, size: int, u: float, v: float, quintic: bool) -> None:
+def _set_kernels(
+    target: Floats, i: int, nodes: Floats, size: int, u: float, v: float, quintic: bool
+) -> None:
     """-r^5 or r^3, which are positive definite on what the polynomials leave."""
     for j in range(size):
         square = (nodes[0, j] - u) ** 2 + (nodes[1, j] - v) ** 2
@@ -79,7 +84,12 @@ def _reflect(values: Floats, i: int, reflections: Floats, k: int, size: int) -> 
 @routine
 def _factorise(spline: _Spline, size: int, term_count: int) -> int:
     """Return how many polynomial terms the nodes determine."""
-    terms, reflections, matrix, work = spline.terms, spline.reflections, spline.matrix, spline.vectors
+    terms, reflections, matrix, work = (
+        spline.terms,
+        spline.reflections,
+        spline.matrix,
+        spline.vectors,
+    )
     rank, first = np.int64(0), np.int64(0)
     for i in range(size):
         u, v = spline.nodes[0, i], spline.nodes[1, i]
@@ -100,7 +110,9 @@ def _factorise(spline: _Spline, size: int, term_count: int) -> int:
             _reflect(terms, later, reflections, rank, size)
         for i in range(size):
             work[0, i] = inner(matrix, i, reflections, rank, size)
-        add_row(work, first, -inner(work, first, reflections, rank, size) / 2, reflections, rank, size)
+        add_row(
+            work, first, -inner(work, first, reflections, rank, size) / 2, reflections, rank, size
+        )
         for i in range(size):
             of_work, of_reflection = reflections[rank, i], work[0, i]
             for j in range(size):
@@ -125,7 +137,9 @@ def _weights_at(spline: _Spline, size: int, rank: int, u: float, v: float, quint
     for k in range(rank):
         _reflect(work, first, spline.reflections, k, size)
         term = spline.kept[k]
-        work[1, k] = (monomials[term] - inner(spline.terms, term, work, known, k)) / spline.terms[term, k]
+        work[1, k] = (monomials[term] - inner(spline.terms, term, work, known, k)) / spline.terms[
+            term, k
+        ]
     for i in range(size - rank):
         work[2, i] = work[0, rank + i] - inner(spline.matrix, rank + i, work, known, rank)
     solve(spline.factor, size - rank, work, rest)
@@ -172,19 +186,27 @@ def _surface_at(spline: _Spline, size: int, u: float, v: float) -> tuple[Vector,
         square = du * du + dv * dv
         cube, coefficients = -sqrt(square) * square, (surface[0, j], surface[1, j], surface[2, j])
         point = along(point, cube * square, coefficients)
-        by_u, by_v = along(by_u, 5 * cube * du, coefficients), along(by_v, 5 * cube * dv, coefficients)
+        by_u, by_v = (
+            along(by_u, 5 * cube * du, coefficients),
+            along(by_v, 5 * cube * dv, coefficients),
+        )
     values = _monomials(u, v)
     slopes_u = (0.0, 1.0, 0.0, 2 * u, v, 0.0, 3 * u * u, 2 * u * v, v * v, 0.0)
     slopes_v = (0.0, 0.0, 1.0, 0.0, u, 2 * v, 0.0, u * u, 2 * u * v, 3 * v * v)
     for term in range(_TERMS):
         coefficients = (surface[3, term], surface[4, term], surface[5, term])
         point = along(point, values[term], coefficients)
-        by_u, by_v = along(by_u, slopes_u[term], coefficients), along(by_v, slopes_v[term], coefficients)
+        by_u, by_v = (
+            along(by_u, slopes_u[term], coefficients),
+            along(by_v, slopes_v[term], coefficients),
+        )
     return point, by_u, by_v
 
 
 @routine
-def _closest_point(spline: _Spline, size: int, goal: Vector, u: float, v: float) -> tuple[float, float]:
+def _closest_point(
+    spline: _Spline, size: int, goal: Vector, u: float, v: float
+) -> tuple[float, float]:
     """Damped Gauss-Newton steps from (u, v), each of which must come closer."""
     start_u, start_v, least, du, dv = u, v, np.inf, 0.0, 0.0
     for _ in range(8):
@@ -198,7 +220,10 @@ def _closest_point(spline: _Spline, size: int, goal: Vector, u: float, v: float)
         uu, uv, vv = dot(by_u, by_u), dot(by_u, by_v), dot(by_v, by_v)
         vv += 1e-14 * uu  # a curve has no second direction
         along_u, along_v, determinant = dot(miss, by_u), dot(miss, by_v), uu * vv - uv * uv
-        du, dv = (vv * along_u - uv * along_v) / determinant, (uu * along_v - uv * along_u) / determinant
+        du, dv = (
+            (vv * along_u - uv * along_v) / determinant,
+            (uu * along_v - uv * along_u) / determinant,
+        )
         if du * du + dv * dv < 1e-8:
             return u + du, v + dv
     return u, v
@@ -222,7 +247,9 @@ def _interpolate(
             for axis in range(2):
                 spline.nodes[axis, node] = stencils.coordinates[stencil, node, axis]
             for axis in range(3):
-                spline.surface[axis, node] = source[stencils.nodes[stencil, node], axis] - centre[axis]
+                spline.surface[axis, node] = (
+                    source[stencils.nodes[stencil, node], axis] - centre[axis]
+                )
         for level, (most_nodes, term_count) in enumerate(_LEVELS):
             size, pending = min(np.int64(stencils.sizes[stencil]), most_nodes), False
             rank = _factorise(spline, size, term_count)
@@ -234,7 +261,9 @@ def _interpolate(
                 u, v = places[slot, 0], places[slot, 1]
                 if level == 0:
                     goal = minus(row(target, stencils.targets[slot]), centre)
-                    places[slot, 0], places[slot, 1] = u, v = _closest_point(spline, size, goal, u, v)
+                    places[slot, 0], places[slot, 1] = u, v = _closest_point(
+                        spline, size, goal, u, v
+                    )
                 if _weights_at(spline, size, rank, u, v, level == 0) <= MOST_AMPLIFICATION:
                     for node in range(size):
                         weights[slot, node] = spline.vectors[0, node]

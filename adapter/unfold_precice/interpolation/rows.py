@@ -1,18 +1,19 @@
 """The weights of one direction as sparse rows, with the safe rules where a chart gave none."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Flags, Floats, Indices
 from ..quality import FALLBACKS
+from ..surface.matching import Placement
 from ..surface.search import Location
 from ..surface.surface import Surface
 from ..unfolding.embedding import Stencils
 
 _BARYCENTRIC = FALLBACKS.index("barycentric")
-_SHARED = 1e-11  # of the body's size: a target this close to a source node takes its value
 
 
 @dataclass(frozen=True)
@@ -26,34 +27,30 @@ class Rows:
     matrix: csr_array
     levels: Indices
 
-    @property
+    @cached_property
     def stencil_of_row(self) -> Indices:
-        return np.repeat(np.arange(len(self.stencils.sizes)), np.diff(self.stencils.starts))
+        counts = np.diff(self.stencils.starts)
+        return np.repeat(np.arange(len(counts), dtype=np.int32), counts)
 
 
 def rows_of(
-    source: Surface,
-    stencils: Stencils,
-    points: Floats,
-    location: Location,
-    interpolation: tuple[Floats, Indices],
-    covered: Flags,
+    placement: Placement, stencils: Stencils, weights: Floats, levels: Indices, covered: Flags
 ) -> Rows:
-    """`points`, `location` and `covered` are by target; `interpolation` is weights and levels."""
-    order, (weights, levels) = stencils.targets, interpolation
-    location = Location(*(column[order] for column in location))
+    """An uncovered row takes the value at its closest point; one on a source node, that node's."""
+    source, order = placement.source, stencils.targets
+    location = Location(*(column[order] for column in placement.location))
     columns = np.repeat(stencils.nodes, np.diff(stencils.starts), axis=0)
+    shared = placement.shared[order]
+    is_shared = shared >= 0
     levels[~covered[order]] = _BARYCENTRIC
-    nearest = source.facets[location.facet, location.barycentric.argmax(axis=1)]
-    is_shared = np.abs(source.points[nearest] - points[order]).max(axis=1) <= _SHARED * source.size
     plain = np.flatnonzero((levels == _BARYCENTRIC) | is_shared)
     weights[plain] = 0
     columns[plain, :3] = source.facets[location.facet[plain]]
     weights[plain, :3] = location.barycentric[plain]
-    weights[is_shared, :3], columns[is_shared, 0], levels[is_shared] = (1, 0, 0), nearest[is_shared], 0
-    starts = weights.shape[1] * np.arange(len(order) + 1, dtype=np.int64)
-    starts = starts.astype(np.int32) if weights.size < 2**31 else starts
+    weights[is_shared, :3] = 1, 0, 0
+    columns[is_shared, 0], levels[is_shared] = shared[is_shared], 0
+    starts = np.arange(0, weights.size + 1, weights.shape[1], dtype=np.int32)
     shape = (len(order), len(source.points))
     matrix = csr_array((weights.ravel(), columns.ravel(), starts), shape=shape)
     matrix.eliminate_zeros()
-    return Rows(source, stencils, points[order], location, matrix, levels)
+    return Rows(source, stencils, placement.points[order], location, matrix, levels)

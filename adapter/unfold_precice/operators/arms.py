@@ -1,6 +1,7 @@
 """Rigid arms, for targets that no scalar weights reach: off a flat shell, or off a beam."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import bsr_array, csr_array
@@ -33,7 +34,9 @@ class Arms:
         """(a, 3) how far the ends of the levers move under those rotations."""
         return np.einsum("aij,aj->ai", self.rotations(motion), self.levers) - self.levers
 
-    def matrix(self, shape: tuple[int, int], dimension: int, about: Floats | None = None) -> csr_array:
+    def matrix(
+        self, shape: tuple[int, int], dimension: int, about: Floats | None = None
+    ) -> csr_array:
         """The derivative of `swing` at rest or `about` a motion, on flattened vectors."""
         levers, offsets = self.levers, self.offsets
         spread = np.einsum("aki,akj->aij", offsets, offsets)
@@ -52,12 +55,16 @@ class Arms:
         matrix.eliminate_zeros()
         return matrix
 
-    def free_axes(self) -> Floats:
-        """(a, 3) the line that the nodes lie on, where they do and the lever leaves it; else 0."""
-        moments, axes = np.linalg.eigh(_inertia(np.einsum("aki,akj->aij", self.offsets, self.offsets)))
+    @cached_property
+    def free(self) -> tuple[Indices, Floats]:
+        """The arms whose nodes lie on a line that the lever leaves, and those lines' directions."""
+        moments, axes = np.linalg.eigh(
+            _inertia(np.einsum("aki,akj->aij", self.offsets, self.offsets))
+        )
         axis = axes[:, :, 0]
         leaves = lengths(np.cross(axis, self.levers)) > 1e-6 * lengths(self.levers)
-        return axis * ((moments[:, 0] <= _COLLINEAR * moments[:, 2]) & leaves)[:, None]
+        free = np.flatnonzero((moments[:, 0] <= _COLLINEAR * moments[:, 2]) & leaves)
+        return free, axis[free]
 
     def _covariance(self, motion: Floats) -> Floats:
         moved = self.offsets.copy()
@@ -69,7 +76,9 @@ class Arms:
         return np.einsum("aki,akj->aij", moved, self.offsets)
 
 
-def arms_of(rows: Indices, levers: Floats, nodes: Indices, points: Floats, spanning: Indices) -> Arms:
+def arms_of(
+    rows: Indices, levers: Floats, nodes: Indices, points: Floats, spanning: Indices
+) -> Arms:
     """Where `nodes` lie on a line, the last three give way to the `spanning` (a, 3) ones."""
 
     def on(nodes: Indices) -> Arms:

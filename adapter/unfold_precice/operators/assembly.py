@@ -17,7 +17,12 @@ _ARM_NODES = 9
 
 
 def assemble(
-    placement: Placement, rows: Rows, matrix: csr_array, kept: Flags, dimension: int, is_motion: bool
+    placement: Placement,
+    rows: Rows,
+    matrix: csr_array,
+    kept: Flags,
+    dimension: int,
+    is_motion: bool,
 ) -> Transfer:
     """`matrix` has the rows and columns of `rows`; the placement's rows not `kept` give zero."""
     source, order = placement.source, rows.stencils.targets
@@ -49,12 +54,16 @@ def _on_given_nodes(matrix: csr_array, source: Surface) -> csr_array:
     """Repeated nodes share their weight equally."""
     count = len(source.node_of)
     if count == len(source.points):
-        return csr_array((matrix.data, source.given_of[matrix.indices], matrix.indptr), matrix.shape)
+        return csr_array(
+            (matrix.data, source.given_of[matrix.indices], matrix.indptr), matrix.shape
+        )
     shares = 1 / np.bincount(source.node_of)[source.node_of]
     return matrix @ csr_array((shares, (source.node_of, np.arange(count))))
 
 
-def _arms(source: Surface, rows: Rows, operator: Operator, points: Floats, kept: Flags) -> Arms | None:
+def _arms(
+    source: Surface, rows: Rows, operator: Operator, points: Floats, kept: Flags
+) -> Arms | None:
     """An arm for each row whose weights stop short of its target."""
     origin = source.points[source.facets[0, 0]]
     levers = points - origin - operator(source.given_points - origin)[operator.rows]
@@ -87,4 +96,6 @@ def _spanning_nodes(surface: Surface) -> Indices:
     first = farthest(points[:, 0])
     offsets = points - points[first][bodies]
     second = farthest(lengths(offsets))
-    return np.column_stack([first, second, farthest(lengths(np.cross(offsets, offsets[second][bodies])))])
+    return np.column_stack(
+        [first, second, farthest(lengths(np.cross(offsets, offsets[second][bodies])))]
+    )

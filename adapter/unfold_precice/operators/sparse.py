@@ -38,6 +38,13 @@ class Operator:
         arrays = (self.weights, self.columns.view(np.int32), starts)
         return csr_array(arrays, shape=(len(self.rows), len(self.columns_in_order)))
 
+    def check(self, row_count: int, column_count: int) -> None:
+        """The kernel trusts its indices, so those from a file are tested first."""
+        self._stored().check_format()
+        for order, count in ((self.rows, row_count), (self.columns_in_order, column_count)):
+            if not np.array_equal(np.sort(order), np.arange(count)):
+                raise ValueError("an operator does not fit the meshes")
+
     def matrix(self) -> csr_array:
         return self._stored()[np.argsort(self.rows)]
 

@@ -30,6 +30,9 @@ class Transfer:
     def shape(self) -> tuple[int, int]:
         return len(self.operator.rows), len(self.operator.columns_in_order)
 
+    def node_of_row(self, rows: Indices) -> Indices:
+        return np.append(np.arange(self.shape[0] - len(self.two_sided)), self.two_sided)[rows]
+
     def interpolate(self, values: Floats, face: str, neighbours: Indices | None = None) -> Floats:
         """With `neighbours` (rows, 3), each value stays within the range of theirs."""
         result = self.operator(values)
@@ -80,7 +83,7 @@ class Transfer:
             count, (front, back) = self.shape[0] - len(self.two_sided), FACE_FACTORS[face]
             factors = np.append(np.ones(count), np.full(len(self.two_sided), back))
             factors[self.two_sided] = front
-            nodes = np.append(np.arange(count), self.two_sided)
+            nodes = self.node_of_row(np.arange(self.shape[0]))
             self._face_matrices[face] = coo_array((factors, (nodes, np.arange(len(nodes))))).tocsr()
         return self._face_matrices[face]
 

@@ -41,7 +41,8 @@ def coverage(on_fluid: Placement, on_solid: Placement, is_strict: bool) -> tuple
         is_strict and max(_share(on_fluid, covered[0]), _share(on_solid, covered[1])) < 0.9
     ):
         raise MismatchError(_mismatch(fluid, solid, max(close)))
-    return covered[0] & ~_is_buried(on_fluid, on_solid), covered[1]
+    covered[0] &= ~_is_buried(on_fluid, on_solid)
+    return covered[0] | (on_fluid.shared >= 0), covered[1] | (on_solid.shared >= 0)
 
 
 def _share(placement: Placement, flags: Flags) -> float:
@@ -87,7 +88,9 @@ def _is_buried(on_fluid: Placement, on_solid: Placement) -> Flags:
     """Solid nodes under the skin that carries the fluid there: ribs, or a volume's inside."""
     fluid, solid = on_fluid.source, on_fluid.target
     skin_gap = on_solid.at_nodes(on_solid.location.gap)[on_fluid.corners].max(axis=1)
-    skin_cell = on_solid.at_nodes(solid.facet_sizes[on_solid.location.facet])[on_fluid.corners[:, 0]]
+    skin_cell = on_solid.at_nodes(solid.facet_sizes[on_solid.location.facet])[
+        on_fluid.corners[:, 0]
+    ]
     cell = np.maximum(fluid.facet_sizes[on_fluid.location.facet], skin_cell)
     nodes = solid.node_of[on_fluid.nodes]
     facing = np.abs(products(solid.normals[nodes], fluid.facet_normals[on_fluid.location.facet]))
@@ -115,11 +118,18 @@ def _refuse_other_units(fluid: Surface, solid: Surface, is_strict: bool) -> None
 def _are_alike(fluid: Surface, solid: Surface) -> bool:
     """Whether the two have the same proportions."""
     first, second = _spreads(fluid), _spreads(solid)
-    return bool(np.allclose(first * second[0], second * first[0], rtol=0.25, atol=0.02 * first[0] * second[0]))
+    return bool(
+        np.allclose(
+            first * second[0], second * first[0], rtol=0.25, atol=0.02 * first[0] * second[0]
+        )
+    )
 
 
 def _mismatch(fluid: Surface, solid: Surface, share: float | None) -> str:
-    boxes = [(one.points[one.used].min(axis=0), one.points[one.used].max(axis=0)) for one in (fluid, solid)]
+    boxes = [
+        (one.points[one.used].min(axis=0), one.points[one.used].max(axis=0))
+        for one in (fluid, solid)
+    ]
     (fluid_low, fluid_high), (solid_low, solid_high) = boxes
     ratio = _spreads(solid)[0] / (_spreads(fluid)[0] or np.nan)
     if not _are_alike(fluid, solid) and share is not None:

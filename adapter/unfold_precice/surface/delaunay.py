@@ -140,7 +140,13 @@ def _dig_cavity(
 
 @routine
 def _fill_wall(
-    corners: Indices, across: Indices, cell: int, walls: Indices, wall: int, stamp: int, table: Indices
+    corners: Indices,
+    across: Indices,
+    cell: int,
+    walls: Indices,
+    wall: int,
+    stamp: int,
+    table: Indices,
 ) -> None:
     """Make `cell` the tetrahedron on a wall. `table` pairs it with the others by their edges."""
     apex, outer = walls[wall, 4], walls[wall, 5]

@@ -209,7 +209,10 @@ def _best_apex(
             spacing = max(front.spacing[a], front.spacing[b])
             if front.region_of_node[apex] == first_corner + 1:
                 spacing = max(spacing, front.spacing[apex])
-            if cosine > _LEAST_COSINE and _longest_edge(points, a, b, apex) < _MOST_GROWTH * spacing:
+            if (
+                cosine > _LEAST_COSINE
+                and _longest_edge(points, a, b, apex) < _MOST_GROWTH * spacing
+            ):
                 x, y, z = row(points, a), row(points, b), row(points, apex)
                 rise = dot(minus(row(points, coming), x), normal)
                 radius, height = _ball(x, y, z, row(points, coming if rise > 0 else previous))

@@ -55,7 +55,9 @@ def _cosine(points: Floats, apex: int, a: int, b: int) -> float:
 
 
 @routine
-def _write(nodes: Indices, twins: Indices, facet: int, a: int, b: int, node: int, twin: int) -> None:
+def _write(
+    nodes: Indices, twins: Indices, facet: int, a: int, b: int, node: int, twin: int
+) -> None:
     """Make a facet (a, b, node) whose edge from a to b has the given twin."""
     nodes[3 * facet], nodes[3 * facet + 1], nodes[3 * facet + 2] = a, b, node
     _pair(twins, 3 * facet, twin)
@@ -89,7 +91,11 @@ def _insert(points: Floats, nodes: Indices, twins: Indices, new: Indices, near: 
         facet = _walk(points, nodes, twins, np.int64(near[index]), node)
         if nodes[3 * facet] < 0:
             continue
-        a, b, c = np.int64(nodes[3 * facet]), np.int64(nodes[3 * facet + 1]), np.int64(nodes[3 * facet + 2])
+        a, b, c = (
+            np.int64(nodes[3 * facet]),
+            np.int64(nodes[3 * facet + 1]),
+            np.int64(nodes[3 * facet + 2]),
+        )
         normal = normal_of(points, a, b, c)
         _write(nodes, twins, spare, b, c, node, np.int64(twins[3 * facet + 1]))
         _write(nodes, twins, spare + 1, c, a, node, np.int64(twins[3 * facet + 2]))
@@ -100,7 +106,9 @@ def _insert(points: Floats, nodes: Indices, twins: Indices, new: Indices, near: 
             _pair(twins, 3 * stack[turn] + 1, 3 * stack[(turn + 1) % 3] + 2)
             a, b = np.int64(nodes[3 * stack[turn]]), np.int64(nodes[3 * stack[turn] + 1])
             soundness = 1 + _cosine(points, node, a, b)
-            soundness = min(soundness, dot(normal, normal_of(points, a, b, node)) + 1e-3 * soundness)
+            soundness = min(
+                soundness, dot(normal, normal_of(points, a, b, node)) + 1e-3 * soundness
+            )
             if soundness < worst:
                 sliver, worst = stack[turn], soundness
         depth = 3

@@ -1,8 +1,10 @@
 """Where the nodes of one mesh lie on the other, on the right face."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from ..arrays import Flags, Floats, Indices
 from ..vectors import lengths, products
@@ -12,6 +14,7 @@ from .surface import Surface
 
 _AVERTED = -0.2  # product of normals, below which a facet belongs to the other face
 _FACING = 0.3  # and above which it clearly does not
+_SHARED = 1e-11  # of the body's size
 _LEAST_SHELL = 0.05  # share of a sheet that must be wetted twice for it to be a shell
 
 
@@ -32,11 +35,11 @@ class Placement:
     overruled: Flags
     behind: Flags
 
-    @property
+    @cached_property
     def points(self) -> Floats:
         return self.target.given_points[self.nodes]
 
-    @property
+    @cached_property
     def corners(self) -> Indices:
         """(t, 3) the source nodes of each row's facet."""
         return self.source.facets[self.location.facet]
@@ -44,6 +47,20 @@ class Placement:
     @property
     def front_count(self) -> int:
         return len(self.target.node_of)
+
+    @cached_property
+    def shared(self) -> Indices:
+        """(t,) the source node at the very place of each row, or -1."""
+        source, tolerance = self.source, _SHARED * self.source.size
+        nearest = source.facets[self.location.facet, self.location.barycentric.argmax(axis=1)]
+        shared = np.where(lengths(source.points[nearest] - self.points) <= tolerance, nearest, -1)
+        if not source.has_cells and not source.used.all():
+            lone = np.append(np.flatnonzero(~source.used), -1)
+            found = KDTree(source.points[lone[:-1]]).query(
+                self.points, distance_upper_bound=tolerance
+            )
+            shared = np.maximum(shared, lone[found[1]])
+        return shared
 
     def interpolate(self, values: Floats) -> Floats:
         """Values at the source's nodes, at each row's closest point."""
@@ -136,7 +153,9 @@ def _with_back_faces(on_fluid: Placement, on_solid: Placement) -> Placement:
     if not on_solid.behind.any():
         return on_fluid
     fluid, solid, points = on_fluid.source, on_fluid.target, on_fluid.points
-    facing = products(on_solid.at_nodes(solid.facet_normals[on_solid.location.facet]), fluid.normals)
+    facing = products(
+        on_solid.at_nodes(solid.facet_normals[on_solid.location.facet]), fluid.normals
+    )
     feet = on_solid.at_nodes(on_solid.interpolate(solid.points))
     solid_sizes = on_solid.at_nodes(solid.facet_sizes[on_solid.location.facet])
     nodes = solid.node_of[on_fluid.nodes]

@@ -53,3 +53,14 @@ def _on_opposed_sheet(points: Floats, facets: Indices, leaders: Indices, unused:
     opposed = products(facing, facing[reference]) < -0.9
     overlaid = opposed & (lengths(opening + opening[reference]) <= 1e-3 * girth)
     return opposed & np.isin(leaders, leaders[overlaid])
+
+
+def doubled_sheet(node_of: Indices, facets: Indices) -> Indices:
+    """(d, 2) pairs of given nodes where whole facets come twice, as seams do not."""
+    is_double = np.bincount(node_of) == 2
+    doubled = np.zeros(len(is_double), bool)
+    if is_double.any():
+        doubled[facets] = True
+        doubled[facets[~is_double[facets].all(axis=1)]] = False
+    given = np.flatnonzero(doubled[node_of])
+    return given[np.argsort(node_of[given], kind="stable")].reshape(-1, 2)

@@ -156,7 +156,9 @@ def surface_of(
     areas = np.bincount(facets.ravel(), shares.ravel(), len(points))
     facets = facets[in_spatial_order(points, facets)].astype(np.int32)
     as_given = np.zeros(len(facets), bool)
-    surface = Surface(given, node_of, points, facets, twins_of(facets), areas, as_given, bool(cells))
+    surface = Surface(
+        given, node_of, points, facets, twins_of(facets), areas, as_given, bool(cells)
+    )
     if not oriented:
         sizes = lengths(spans(points, facets))
         surface = surface.turned_over(agreeing_flips(facets, surface.twins, sizes))
@@ -201,9 +203,13 @@ def _face_inwards(surface: Surface) -> Flags:
         first_hits(surface.tree, sample, sign * surface.facet_normals[sample], surface.is_curve)[1]
         for sign in (1, -1)
     )
-    width = lengths(spans(surface.points, surface.facets[sample])) ** (1 if surface.is_curve else 0.5)
+    width = lengths(spans(surface.points, surface.facets[sample])) ** (
+        1 if surface.is_curve else 0.5
+    )
     apart = np.minimum(front, back) > 0.02 * width  # a coincident sheet says nothing about room
-    front, back = (np.where(apart, np.minimum(room, 10 * surface.size), 1) for room in (front, back))
+    front, back = (
+        np.where(apart, np.minimum(room, 10 * surface.size), 1) for room in (front, back)
+    )
     votes = np.bincount(sheets[sample], np.log(front / back)) / np.bincount(sheets[sample])
     return (votes < -0.3)[sheets]
 

@@ -136,7 +136,9 @@ def _quadratic_error(chart: Floats, size: int, scratch: Scratch) -> float:
 
 
 @routine
-def _set_height(points: Floats, normal: Floats, facet: int, patch: Patch, size: int, scratch: Scratch) -> None:
+def _set_height(
+    points: Floats, normal: Floats, facet: int, patch: Patch, size: int, scratch: Scratch
+) -> None:
     """The third row of the chart: what no plane in u and v explains of the offset along a normal."""
     chart, basis = scratch.chart, scratch.basis
     for node in range(size):

@@ -76,11 +76,15 @@ def _beside(points: Floats, a: int, b: int, node: int) -> tuple[float, float]:
 
 
 @routine
-def _offer(surface: Facets, patch: Patch, slot: int, twin: int, a: int, b: int, behind: int) -> None:
+def _offer(
+    surface: Facets, patch: Patch, slot: int, twin: int, a: int, b: int, behind: int
+) -> None:
     """Lay the facet of `twin` flat to the left of the edge from a to b."""
     beyond = np.int64(surface.nodes[following(following(twin))])
     along, off = _beside(surface.points, patch.nodes[a], patch.nodes[b], beyond)
-    along_behind, off_behind = _beside(surface.points, patch.nodes[a], patch.nodes[b], patch.nodes[behind])
+    along_behind, off_behind = _beside(
+        surface.points, patch.nodes[a], patch.nodes[b], patch.nodes[behind]
+    )
     du, dv = patch.flat[0, b] - patch.flat[0, a], patch.flat[1, b] - patch.flat[1, a]
     offers, places = patch.offers, patch.offer_places
     offers[slot, 0], offers[slot, 1], offers[slot, 2], offers[slot, 3] = a, b, behind, beyond
@@ -104,7 +108,9 @@ def edge_moments(flat: Floats, a: int, b: int, c: int) -> tuple[float, float, fl
 
 
 @routine
-def grow_patch(surface: Facets, patch: Patch, seed: int, least_cosine: float) -> tuple[int, int, int]:
+def grow_patch(
+    surface: Facets, patch: Patch, seed: int, least_cosine: float
+) -> tuple[int, int, int]:
     """Grow from corner `seed`; return the numbers of nodes, facets and hinges.
 
     The next node is the nearest in units of the edges so far, so stretched cells give a stretched

@@ -1,0 +1,198 @@
+"""The set-up, from two meshes to what a step needs: surfaces, charts, weights, operators."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .arrays import Flags, Floats, Indices
+from .errors import InputError
+from .interpolation.least_squares import least_squares_weights
+from .interpolation.motion import motion_weights
+from .interpolation.polyharmonic import polyharmonic_weights
+from .interpolation.rows import Rows, rows_of
+from .mesh import Mesh
+from .operators.assembly import assemble
+from .operators.transfer import Transfer
+from .quality import Quality
+from .settings import OTHER, SIDES, Settings
+from .surface.coverage import coverage
+from .surface.matching import Placement, face_by_labels, match
+from .surface.merging import doubled_sheet
+from .surface.shares import due_shares
+from .surface.strips import on_section
+from .surface.surface import Surface, surface_of
+from .threads import together
+from .transform import Transform
+from .unfolding.atlas import unfold_atlas
+from .unfolding.embedding import Chart, Embedding, Members, Stencils
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """What a step needs to know of one mesh, by the caller's node numbers.
+
+    refused: the uncovered nodes that belong to the surface.
+    neighbours: (rows, 3) the other mesh's nodes that bound each row of a `Transfer`.
+    doubles: (d, 2) coincident nodes on what must be two sheets, though nothing tells them apart.
+    """
+
+    areas: Floats
+    refused: Indices
+    neighbours: Indices
+    doubles: Indices
+
+
+def surfaces_of(meshes: dict[str, Mesh], transform: Transform | None) -> dict[str, Surface]:
+    """For either mesh or both, side by side, in the fluid's frame."""
+
+    def surface(side: str) -> Surface:
+        mesh = meshes[side]
+        points = np.zeros((len(mesh.points), 3))
+        is_moved = transform is not None and side == "solid"
+        points[:, : mesh.dimension] = (
+            transform.apply(mesh.points) if transform and is_moved else mesh.points
+        )
+        try:
+            return surface_of(points, mesh.cells, mesh.sides, mesh.dimension)
+        except InputError as error:
+            raise InputError(f"In the {side} mesh: {error}") from error
+
+    jobs = [lambda side=side: surface(side) for side in meshes]
+    return dict(zip(meshes, together(*jobs), strict=True)) if meshes else {}
+
+
+class Build:
+    """Dictionaries are keyed by the side whose nodes are the targets."""
+
+    def __init__(self, surfaces: dict[str, Surface], fluid_mesh: Mesh, settings: Settings):
+        self.settings, self.dimension = settings, fluid_mesh.dimension
+        fluid, solid = surfaces["fluid"], surfaces["solid"]
+        if fluid_mesh.sides is not None:
+            fluid = face_by_labels(fluid, fluid_mesh.sides, solid)
+        on_fluid, on_solid = match(fluid, solid)
+        self.placements = {"solid": on_fluid, "fluid": on_solid}
+        is_strict = settings.uncovered == "refuse"
+        self.covered = dict(zip(SIDES, coverage(on_fluid, on_solid, is_strict), strict=True))
+        self._charted = {side: on_section(self.placements[side]) for side in SIDES}
+        stencils = {
+            side: unfold_atlas(one.source, one.location) for side, one in self._charted.items()
+        }
+        self.rows = {side: self._interpolate(side, stencils[side]) for side in SIDES}
+
+    def transfer(self, to: str, is_motion: bool) -> Transfer:
+        placement, rows = self.placements[to], self.rows[to]
+        are_one_mesh = all((one.shared >= 0).all() for one in self.placements.values())
+        matrix = self._motion(to) if is_motion and not are_one_mesh else rows.matrix
+        kept = self.covered[to] | (self.settings.uncovered != "zero")
+        return assemble(placement, rows, matrix, kept, self.dimension, is_motion)
+
+    def nodes(self, side: str) -> Nodes:
+        placement = self.placements[side]
+        surface, count = placement.target, placement.front_count
+        areas = (surface.areas / np.bincount(surface.node_of))[surface.node_of]
+        if surface.is_curve and placement.source.section:
+            areas *= np.linalg.norm(placement.source.section.depth)
+        is_refused = ~self._by_node(side, self.covered[side])
+        if surface.has_cells:
+            is_refused &= surface.used[surface.node_of]
+        corners = placement.source.given_of[placement.corners]
+        corners[placement.shared >= 0] = placement.source.given_of[
+            placement.shared[placement.shared >= 0], None
+        ]
+        neighbours = np.vstack([self._by_node(side, corners), corners[count:]])
+        doubles = doubled_sheet(surface.node_of, surface.facets)
+        return Nodes(areas, np.flatnonzero(is_refused), neighbours, doubles)
+
+    def quality(self, side: str) -> Quality:
+        placement, rows = self.placements[side], self.rows[side]
+        levels = np.empty_like(rows.levels)
+        levels[rows.stencils.targets] = rows.levels
+        target = placement.target
+        is_lone = ~target.used[target.node_of[placement.nodes]] & (not target.has_cells)
+        two_sided = self._two_sided(side)
+        uncertain = (placement.overruled | is_lone) & (placement.shared < 0) & ~two_sided
+        gaps = np.where(placement.shared >= 0, 0.0, placement.location.gap)
+        columns = (gaps, self.covered[side], levels, uncertain, two_sided)
+        return Quality(*(self._by_node(side, column) for column in columns))
+
+    def embedding(self) -> Sequence[Chart]:
+        parts: dict[str, list[tuple[Indices, Indices, Floats]]] = {side: [] for side in SIDES}
+        width = 1 if all(rows.source.is_curve for rows in self.rows.values()) else 2
+        for side in SIDES:
+            placement, stencils = self.placements[side], self.rows[side].stencils
+            source = placement.source
+            given = (
+                source.given_of[source.section.pairs[:, 0]] if source.section else source.given_of
+            )
+            in_use = np.arange(stencils.nodes.shape[1]) < stencils.sizes[:, None]
+            places = stencils.coordinates[in_use, :width]
+            parts[OTHER[side]].append((stencils.sizes, given[stencils.nodes[in_use]], places))
+            targets, places = (
+                placement.nodes[stencils.targets],
+                stencils.target_coordinates[:, :width],
+            )
+            is_placed = np.isfinite(places[:, 0])
+            sizes = np.add.reduceat(is_placed, stencils.starts[:-1], dtype=int)
+            parts[side].append((sizes, targets[is_placed], places[is_placed]))
+        return Embedding(
+            *(
+                Members.joined(*map(list, zip(*parts[side], strict=True)))
+                for side in ("fluid", "solid")
+            )
+        )
+
+    def _interpolate(self, to: str, stencils: Stencils) -> Rows:
+        placement = self._charted[to]
+        if self.settings.interpolation == "polyharmonic":
+            weights = polyharmonic_weights(stencils, placement.source.points, placement.points)
+        else:
+            weights = least_squares_weights(stencils, self.settings.fit_nodes)
+        return rows_of(placement, stencils, *weights, self.covered[to])
+
+    def _motion(self, to: str) -> csr_array:
+        """The other direction's rows say which source nodes lie about each target."""
+        placement, back = self.placements[to], self.placements[OTHER[to]]
+        rows, back_rows, target = self.rows[to], self.rows[OTHER[to]], placement.target
+        order = rows.stencils.targets
+        nodes = target.node_of[placement.nodes[order]]
+        areas = self.nodes(to).areas[placement.nodes[order]]
+        shares = due_shares(back, placement)
+        if placement.source.is_curve and target.section:
+            shares *= np.linalg.norm(target.section.depth)
+        # Both sides of `wider` move from the rows of one direction to the columns of the other.
+        sources = _in_charts(back.target, rows.source)[
+            back.target.node_of[back.nodes[back_rows.stencils.targets]]
+        ]
+        shares = np.stack(
+            [
+                np.bincount(_in_charts(back.target, rows.source), layer, len(rows.source.points))
+                for layer in shares
+            ]
+        )
+        targets = _in_charts(target, back_rows.source)[nodes]
+        layers = placement.behind[order].astype(np.int8)
+        return motion_weights(rows, areas, layers, shares, (sources, back_rows.matrix, targets))
+
+    def _two_sided(self, side: str) -> Flags:
+        on_fluid, on_solid = self.placements["solid"], self.placements["fluid"]
+        is_shell = np.zeros(len(on_fluid.target.points), bool)
+        is_shell[on_fluid.target.node_of[on_fluid.nodes[on_fluid.front_count :]]] = True
+        if side == "solid":
+            return is_shell[on_fluid.target.node_of[on_fluid.nodes]]
+        return on_solid.interpolate(is_shell) > 0.5
+
+    def _by_node(self, side: str, values: Indices) -> Indices:
+        placement: Placement = self.placements[side]
+        count = placement.front_count
+        result = np.empty_like(values[:count])
+        result[placement.nodes[:count]] = values[:count]
+        return result
+
+
+def _in_charts(surface: Surface, charted: Surface) -> Indices:
+    """The node of `charted`, the surface itself or its section, that each node stands on."""
+    if surface.section is None or not charted.is_curve:
+        return np.arange(len(surface.points))
+    return np.argsort(surface.section.pairs.ravel()) // 2

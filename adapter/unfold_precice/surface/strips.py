@@ -1,0 +1,26 @@
+"""A strip one cell thick is mapped along its section, and linearly across."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..vectors import products
+from .matching import Placement
+from .search import closest
+
+
+def on_section(placement: Placement) -> Placement:
+    """The same rows, moved into the middle plane of a strip and placed on its section."""
+    section = placement.source.section
+    if section is None:
+        return placement
+
+    def flattened(points: Floats) -> Floats:
+        heights = products(points - section.curve.points[0], section.axis)
+        return points - np.outer(heights, section.axis)
+
+    feet = flattened(placement.interpolate(placement.source.points))
+    target = replace(placement.target, given_points=flattened(placement.target.given_points))
+    location = closest(section.curve.tree, feet)._replace(gap=placement.location.gap)
+    return replace(placement, source=section.curve, target=target, location=location)
