@@ -94,8 +94,9 @@ def _is_buried(on_fluid: Placement, on_solid: Placement) -> Flags:
     cell = np.maximum(fluid.facet_sizes[on_fluid.location.facet], skin_cell)
     nodes = solid.node_of[on_fluid.nodes]
     facing = np.abs(products(solid.normals[nodes], fluid.facet_normals[on_fluid.location.facet]))
-    slack = np.where(solid.used[nodes], np.where(facing > 0.5, 0.5, 0.25), 0.02) * cell
-    inland = on_fluid.interpolate(fluid.on_border) < 0.999
+    is_inside_volume = ~solid.used[nodes] & (solid.used.mean() < 0.95)
+    slack = np.where(is_inside_volume, 0.02, np.where(facing > 0.5, 1.0, 0.5)) * cell
+    inland = ~fluid.on_border[on_fluid.corners].any(axis=1)
     return inland & (_offset_and_overhang(on_fluid)[0] > 2 * skin_gap + slack)
 
 
