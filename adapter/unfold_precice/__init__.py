@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .coupling.in_process.participant import Participant as Participant
     from .errors import InputError as InputError
     from .interface import Interface as Interface
     from .mesh import Mesh as Mesh
@@ -15,6 +16,7 @@ _HOMES = {
     "InputError": "errors",
     "Interface": "interface",
     "Mesh": "mesh",
+    "Participant": "coupling.in_process.participant",  # needs preCICE, so not in __all__
     "Transform": "transform",
     "set_threads": "threads",
 }

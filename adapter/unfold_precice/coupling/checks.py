@@ -1,0 +1,80 @@
+"""Faults that would otherwise make a coupled run hang, or go wrong in silence."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError
+from . import names
+from .case import TIME_TAGS, Case, Scheme
+from .config import Config, Coupling
+
+
+def require_finite_data(
+    solver: str, mesh: str, data: str, points: Floats, values: Floats, window: int
+) -> None:
+    finite = np.isfinite(values)
+    if not finite.all():
+        vertices = np.flatnonzero(~finite.reshape(len(values), -1).all(axis=1))
+        raise InputError(
+            f"{data} from {solver} is NaN or infinite in time window {window}, at {len(vertices)} "
+            f"of {len(values)} vertices of {mesh}, first at vertex {vertices[0]} "
+            f"{tuple(points[vertices[0]].tolist())}. Check {solver}'s log for divergence."
+        )
+
+
+def require_known_meshes(config: Config, case: Case) -> None:
+    couplings = [*config.bridges, *filter(None, [config.in_process])]
+    mapped = [mesh for c in couplings for pair in c.pairs for mesh in (pair.fluid, pair.solid)]
+    for mesh in (*mapped, *config.meshes):
+        case.named("mesh", mesh)
+    for mesh, hints in config.meshes.items():
+        if hints.region and len(hints.region) != 2 * case.dimension(mesh):
+            raise InputError(f"{config.path}: the region of {mesh} needs two numbers an axis.")
+
+
+def require_matching_bridge(config: Config, case: Case, bridge: Coupling) -> None:
+    """Both files can be edited after `convert`, and must still tell the same story."""
+    for name in (bridge.relay, bridge.deputy):
+        case.named("participant", name)
+    for mesh in (name for name, hints in config.meshes.items() if hints.cells):
+        raise InputError(
+            f"{config.path}: cells= is for the in-process mode. For a bridge, convert the "
+            f"original case with --cells {mesh}."
+        )
+    inner, outer = case.scheme_of(bridge.relay), case.scheme_of(bridge.deputy)
+    if _timing(inner) != _timing(outer):
+        raise inner.tag.error(
+            f"has other time settings than the scheme at {outer.tag.where}. Make them equal."
+        )
+    listed = {(mesh, flow.data) for flow in bridge.flows for mesh in (flow.source, flow.target)}
+    exchanges = [
+        tag
+        for tag in (*inner.exchanges, *outer.exchanges)
+        if tag["data"] != names.counter(bridge.relay)
+    ]
+    for tag in exchanges:
+        if (tag["mesh"], tag["data"]) not in listed:
+            raise tag.error(f"carries {tag['data']}, but {config.path} has no <data> for it.")
+    ends = {
+        (tag["mesh"], tag["data"], tag["to"] in (bridge.relay, bridge.deputy)) for tag in exchanges
+    }
+    targets = [(flow.target, flow.data) for flow in bridge.flows]
+    for flow in bridge.flows:
+        if not {(flow.source, flow.data, True), (flow.target, flow.data, False)} <= ends:
+            raise InputError(
+                f"{config.path} maps {flow.data} from {flow.source} to {flow.target}, but "
+                f"{case.path} does not exchange it that way. Check its name and its to=."
+            )
+        if targets.count((flow.target, flow.data)) > 1:
+            raise InputError(f"{config.path} maps {flow.data} to {flow.target} twice.")
+
+
+def _timing(scheme: Scheme) -> dict[str, object]:
+    def number(text: str) -> object:
+        try:
+            return float(text)
+        except ValueError:
+            return text
+
+    tags = [tag for tag in scheme.tag.children if tag.name in TIME_TAGS]
+    return {tag.name: (number(tag.get("value")), tag.get("method", "fixed")) for tag in tags}

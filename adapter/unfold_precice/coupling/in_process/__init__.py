@@ -1,0 +1,1 @@
+"""Mapping inside a Python solver, with no third process."""

@@ -1,0 +1,1 @@
+"""The mapper's connections to the solvers, each a preCICE participant."""
