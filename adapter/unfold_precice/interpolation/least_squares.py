@@ -107,7 +107,7 @@ def _interpolate(
     order, squares = np.empty(width, np.int64), np.empty(width)
     for stencil in range(start, stop):
         places, size = stencils.coordinates[stencil], np.int64(stencils.sizes[stencil])
-        count = min(size, fit_nodes)
+        count = min(int(size), fit_nodes)
         for slot in range(stencils.starts[stencil], stencils.starts[stencil + 1] if size else 0):
             u, v = stencils.target_coordinates[slot, 0], stencils.target_coordinates[slot, 1]
             _nearest(places, size, u, v, order, squares)

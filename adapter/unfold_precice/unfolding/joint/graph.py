@@ -122,7 +122,7 @@ def _is_largest(values: Floats, groups: Indices) -> Flags:
 def _adjacency(edges: Indices, normals: Floats) -> csr_array:
     """The symmetric graph of those edges whose ends are on the same face of a thin body."""
     start, end = edges.T
-    has_normal = normals.any(axis=1)
+    has_normal = lengths(normals) > 0
     kept = (start != end) & has_normal[start] & has_normal[end]
     kept &= products(normals[start], normals[end]) > -0.2
     places = np.r_[start[kept], end[kept]], np.r_[end[kept], start[kept]]

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ...arrays import Floats, Indices
 from ...compiled import kernel
@@ -13,14 +14,14 @@ from .graph import JointGraph
 Complexes = NDArray[np.complex128]
 
 
-def surface_cloud(graph: JointGraph, nodes: Indices, count: int) -> Cloud:
-    """The connected `nodes`, each with `count` neighbours among them.
+def surface_cloud(graph: JointGraph, edges: csr_array, nodes: Indices, count: int) -> Cloud:
+    """`nodes`, each with `count` neighbours among them; one that runs out repeats itself.
 
     Neighbours are ranked by the edges walked and then by distance, so that on stretched cells
     they do not all lie on one line. Offsets add up edge by edge, so neither a tight bend nor the
     gap between the meshes shows in them.
     """
-    steps, points = graph.steps[nodes][:, nodes], graph.points[nodes]
+    steps, points = edges[nodes][:, nodes], graph.points[nodes]
     starts, ends = steps.indptr.astype(np.int32), steps.indices.astype(np.int32)
     origins = np.repeat(np.arange(len(nodes)), np.diff(starts))
     strides, turns = _strides(points, graph.normals[nodes], graph.tangents[nodes], origins, ends)
@@ -43,7 +44,7 @@ def _strides(
         return tangents[nodes] - lean[:, None] * (normals[nodes] + middle)
 
     first = carried(start)
-    second = np.cross(middle, first)
+    second = np.asarray(np.cross(middle, first), float)
     stride, turn = (
         products(vector, first) + 1j * products(vector, second)
         for vector in (points[end] - points[start], carried(end))
@@ -86,5 +87,5 @@ def _walk(
                         found[rank], found[other] = found[other], found[rank]
             done = ring
         for rank in range(count):
-            neighbours[centre, rank] = found[rank + 1]
-            offsets[centre, rank] = places[found[rank + 1]]
+            node = found[rank + 1 if rank + 1 < filled else 0]
+            neighbours[centre, rank], offsets[centre, rank] = node, places[node]

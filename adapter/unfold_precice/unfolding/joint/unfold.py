@@ -53,7 +53,7 @@ def unfold_pieces(graph: JointGraph, settings: Settings, plane: Floats | None) -
         if can_cut and (closed or len(piece.nodes) > _MOST_NODES):
             waiting += halves(graph, piece)
             continue
-        cloud = surface_cloud(graph, piece.nodes, settings.neighbours)
+        cloud = surface_cloud(graph, graph.steps, piece.nodes, settings.neighbours)
         if plane is not None:
             done.append(_attempt(algorithm, piece, cloud))
             continue
@@ -88,8 +88,6 @@ def _first_pieces(graph: JointGraph, plane: Floats | None) -> list[Piece]:
 
 
 def _attempt(algorithm: Algorithm, piece: Piece, cloud: Cloud) -> Unfolded:
-    if connected_components(cloud.graph(), directed=False)[0] > 1:
-        coordinates = np.zeros((len(cloud), cloud.dimension))  # too few neighbours to hold it
-    else:
-        coordinates = algorithm(cloud)
+    holds_together = connected_components(cloud.graph(), directed=False)[0] == 1
+    coordinates = algorithm(cloud) if holds_together else np.zeros((len(cloud), cloud.dimension))
     return Unfolded(piece, *measured(cloud, coordinates))
