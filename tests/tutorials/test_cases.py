@@ -39,10 +39,11 @@ def field_error(results, name):
 
 def test_the_blade_bends_as_on_matching_meshes(run):
     runs, results = run("flexible-blade")
-    ours, exact = runs["unfolded"], runs["matching"]
-    assert ours["tip_deflection_mm"] == pytest.approx(exact["tip_deflection_mm"], rel=0.02)
-    assert ours["lift"] == pytest.approx(exact["lift"], rel=0.005)
-    assert ours["iterations"] <= exact["iterations"] + 2
+    exact = runs["matching"]
+    for ours in (runs["unfolded"], runs["unfolded-with-cells"]):
+        assert ours["tip_deflection_mm"] == pytest.approx(exact["tip_deflection_mm"], rel=0.02)
+        assert ours["lift"] == pytest.approx(exact["lift"], rel=0.005)
+        assert ours["iterations"] <= exact["iterations"] + 2
     assert field_error(results, "Pressure") < 0.002
     assert {"nearest-neighbor", "nearest-projection", "rbf-thin-plate-splines"} < set(runs)
 

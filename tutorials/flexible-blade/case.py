@@ -26,7 +26,12 @@ COLUMNS = {
 
 
 def run(case: Case) -> Figures:
-    runs = {"unfolded": case.run_unfolded(), "matching": case.run_matching()}
+    cells = ("--cells", "Fluid-Mesh", "--cells", "Solid-Mesh")
+    runs = {
+        "unfolded": case.run_unfolded(),
+        "unfolded-with-cells": case.run_unfolded(*cells, name="unfolded-with-cells"),
+        "matching": case.run_matching(),
+    }
     runs |= {mapping: case.run_built_in(mapping) for mapping in BUILT_IN}
     for figures in runs.values():
         figures["error"] = figures["tip_deflection_mm"] / runs["matching"]["tip_deflection_mm"] - 1
@@ -54,11 +59,7 @@ def draw(folder: Path) -> Figure:
     panels["p"].set(title="Pressure on both faces, 60 % span", xlabel="x (m)", ylabel="kPa")
     panels["p"].invert_yaxis()
 
-    charts = [
-        chart
-        for chart in Interface(fluid.points, solid.points).embedding
-        if len(chart.solid_nodes) and len(chart.fluid_nodes)
-    ]
+    charts = list(Interface(fluid.points, solid.points).embedding)
     centres = np.array([fluid.points[chart.fluid_nodes].mean(axis=0) for chart in charts])
     for name, (place, point) in CHART_PLACES.items():
         nearest = np.linalg.norm(centres - point, axis=1).argmin()

@@ -30,11 +30,11 @@ class Case:
     source: Path
     results: Path
 
-    def run_unfolded(self, in_process: bool = False) -> Figures:
-        folder = self.new_folder("unfolded")
+    def run_unfolded(self, *options: str, name: str = "unfolded") -> Figures:
+        """`options` are those of `unfold-precice convert`."""
+        folder = self.new_folder(name)
         shutil.copyfile(self.source / CONFIG, folder / CONFIG)
-        form = ["--in-process"] if in_process else []
-        run_together({folder: ["unfold-precice", "convert", CONFIG, *form]})
+        run_together({folder: ["unfold-precice", "convert", CONFIG, *options]})
         return self.start(folder, sorted(self.source.glob("*/run.sh")))
 
     def run_built_in(self, mapping: str) -> Figures:

@@ -15,7 +15,7 @@ COLUMNS = {
 
 
 def run(case: Case) -> Figures:
-    runs = {"unfolded": case.run_unfolded(in_process=True)}
+    runs = {"unfolded": case.run_unfolded("--in-process")}
     runs["monolithic"] = flap.figures(*flap.equilibrium())
     return runs
 
