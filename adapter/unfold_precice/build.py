@@ -21,12 +21,13 @@ from .surface.coverage import coverage
 from .surface.matching import Placement, face_by_labels, match
 from .surface.merging import doubled_sheet
 from .surface.shares import due_shares
-from .surface.strips import on_section
+from .surface.strips import in_charts, on_section
 from .surface.surface import Surface, surface_of
 from .threads import together
 from .transform import Transform
 from .unfolding.atlas import unfold_atlas
 from .unfolding.embedding import Chart, Embedding, Members, Stencils
+from .unfolding.patches import PATCH_NODES
 
 
 @dataclass(frozen=True)
@@ -75,10 +76,8 @@ class Build:
         self.placements = {"solid": on_fluid, "fluid": on_solid}
         is_strict = settings.uncovered == "refuse"
         self.covered = dict(zip(SIDES, coverage(on_fluid, on_solid, is_strict), strict=True))
-        self._charted = {side: on_section(self.placements[side]) for side in SIDES}
-        stencils = {
-            side: unfold_atlas(one.source, one.location) for side, one in self._charted.items()
-        }
+        self._joint_charts: Sequence[Chart] = ()
+        stencils = self._atlas() if settings.unfolding == "atlas" else self._jointly()
         self.rows = {side: self._interpolate(side, stencils[side]) for side in SIDES}
 
     def transfer(self, to: str, is_motion: bool) -> Transfer:
@@ -118,6 +117,8 @@ class Build:
         return Quality(*(self._by_node(side, column) for column in columns))
 
     def embedding(self) -> Sequence[Chart]:
+        if self._joint_charts:
+            return self._joint_charts
         parts: dict[str, list[tuple[Indices, Indices, Floats]]] = {side: [] for side in SIDES}
         width = 1 if all(rows.source.is_curve for rows in self.rows.values()) else 2
         for side in SIDES:
@@ -143,6 +144,22 @@ class Build:
             )
         )
 
+    def _atlas(self) -> dict[str, Stencils]:
+        if self.settings.interpolation != "polyharmonic" and self.settings.fit_nodes > PATCH_NODES:
+            raise InputError(
+                f"A chart of the atlas has {PATCH_NODES} nodes, too few for a fit to "
+                f"{self.settings.fit_nodes}. Fit fewer, or choose the unfolding 'ltsa'."
+            )
+        self._charted = {side: on_section(self.placements[side]) for side in SIDES}
+        return {side: unfold_atlas(one.source, one.location) for side, one in self._charted.items()}
+
+    def _jointly(self) -> dict[str, Stencils]:
+        from .unfolding.joint.jointly import JointUnfolding  # its solvers are slow to import
+
+        joint = JointUnfolding(self.placements, self.covered, self.settings)
+        self._charted, self._joint_charts = joint.charted, joint.charts
+        return {side: joint.stencils(side) for side in SIDES}
+
     def _interpolate(self, to: str, stencils: Stencils) -> Rows:
         placement = self._charted[to]
         if self.settings.interpolation == "polyharmonic":
@@ -162,16 +179,16 @@ class Build:
         if placement.source.is_curve and target.section:
             shares *= np.linalg.norm(target.section.depth)
         # Both sides of `wider` move from the rows of one direction to the columns of the other.
-        sources = _in_charts(back.target, rows.source)[
+        sources = in_charts(back.target, rows.source)[
             back.target.node_of[back.nodes[back_rows.stencils.targets]]
         ]
         shares = np.stack(
             [
-                np.bincount(_in_charts(back.target, rows.source), layer, len(rows.source.points))
+                np.bincount(in_charts(back.target, rows.source), layer, len(rows.source.points))
                 for layer in shares
             ]
         )
-        targets = _in_charts(target, back_rows.source)[nodes]
+        targets = in_charts(target, back_rows.source)[nodes]
         layers = placement.behind[order].astype(np.int8)
         return motion_weights(rows, areas, layers, shares, (sources, back_rows.matrix, targets))
 
@@ -189,10 +206,3 @@ class Build:
         result = np.empty_like(values[:count])
         result[placement.nodes[:count]] = values[:count]
         return result
-
-
-def _in_charts(surface: Surface, charted: Surface) -> Indices:
-    """The node of `charted`, the surface itself or its section, that each node stands on."""
-    if surface.section is None or not charted.is_curve:
-        return np.arange(len(surface.points))
-    return np.argsort(surface.section.pairs.ravel()) // 2

@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..optional import MissingDependency
 
 _PROGRAM = "unfold-precice"
-_SUBCOMMANDS = ["map", "report", "convert", "run"]
+_SUBCOMMANDS = ["map", "report", "compare", "convert", "run"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:

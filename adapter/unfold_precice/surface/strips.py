@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..vectors import products
 from .matching import Placement
 from .search import closest
+from .surface import Surface
 
 
 def on_section(placement: Placement) -> Placement:
@@ -24,3 +25,10 @@ def on_section(placement: Placement) -> Placement:
     target = replace(placement.target, given_points=flattened(placement.target.given_points))
     location = closest(section.curve.tree, feet)._replace(gap=placement.location.gap)
     return replace(placement, source=section.curve, target=target, location=location)
+
+
+def in_charts(surface: Surface, charted: Surface) -> Indices:
+    """The node of `charted`, the surface itself or its section, that each node stands on."""
+    if surface.section is None or not charted.is_curve:
+        return np.arange(len(surface.points))
+    return np.argsort(surface.section.pairs.ravel()) // 2

@@ -1,15 +1,7 @@
-"""Clouds with plain nearest neighbours, as scikit-learn would take them."""
+"""Points whose unfolding is known, and a way to compare embeddings."""
 
 import numpy as np
 from scipy.linalg import subspace_angles
-from scipy.spatial import KDTree
-
-from unfold_precice.unfolding.algorithms.cloud import Cloud
-
-
-def plain_cloud(points, count=12, dimension=2):
-    neighbours = KDTree(points).query(points, count + 1)[1][:, 1:].astype(np.int32)
-    return Cloud(points, neighbours, points[neighbours] - points[:, None], dimension)
 
 
 def cylinder(columns=36, rows=16, seed=0):

@@ -5,7 +5,8 @@ import pytest
 from scipy.spatial.distance import pdist
 from sklearn.manifold import Isomap
 
-from tests.unfolding.algorithms.clouds import angle_between, cylinder, plain_cloud
+from benchmarks.study.speed import plain_cloud
+from tests.unfolding.algorithms.clouds import angle_between, cylinder
 from unfold_precice import InputError
 from unfold_precice.optional import MissingDependency
 from unfold_precice.settings import FIT_UNFOLDINGS, UNFIT_UNFOLDINGS, Settings

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 from sklearn.manifold import LocallyLinearEmbedding
 
-from tests.unfolding.algorithms.clouds import angle_between, cylinder, plain_cloud
+from benchmarks.study.speed import plain_cloud
+from tests.unfolding.algorithms.clouds import angle_between, cylinder
 from unfold_precice.unfolding.algorithms.alignment import hlle, lle, ltsa
 
 

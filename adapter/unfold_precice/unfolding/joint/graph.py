@@ -22,7 +22,7 @@ class JointGraph:
     origins: each node's number on its own `Surface`.
     is_target: true for one copy of each node, the one that faces as its host does.
     hosts, barycentric: (n, 3) corners of the other mesh's facet under each node, and its place.
-    is_hosted: whether that facet faces the node's way.
+    is_hosted: whether that facet reaches the node and faces its way.
     rings: the edges of both meshes.
     steps: the edges that say who is a neighbour: the finer mesh's, with the coarser mesh's nodes
         tied to their hosts. Long chords beside short ones would roughen the embedding.
@@ -54,7 +54,9 @@ class _Sheet(NamedTuple):
     facet_areas: Floats
 
 
-def joint_graph(on_fluid: Placement, on_solid: Placement) -> JointGraph:
+def joint_graph(
+    on_fluid: Placement, on_solid: Placement, fluid_covered: Flags, solid_covered: Flags
+) -> JointGraph:
     """From the solid's nodes on the fluid, and the fluid's on the solid."""
     fluid, solid = on_fluid.source, on_solid.source
     first, second = _slit(on_solid), _slit(on_fluid)
@@ -64,7 +66,7 @@ def joint_graph(on_fluid: Placement, on_solid: Placement) -> JointGraph:
     facets = np.r_[first.facets, second.facets + len(first.origins)]
     under = sheet.under + ~is_solid * len(first.facets)
     facing = products(normals, np.r_[fluid.facet_normals, solid.facet_normals][under])
-    is_hosted = facing > 0.2
+    is_hosted = (facing > 0.2) & np.r_[fluid_covered[first.origins], solid_covered[second.origins]]
 
     areas = np.bincount(facets.ravel(), np.repeat(sheet.facet_areas, 3), count)
     own_areas = areas / np.maximum(np.bincount(facets.ravel(), minlength=count), 1)

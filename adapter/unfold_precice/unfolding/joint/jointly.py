@@ -1,12 +1,16 @@
 """The paper's first three steps, from two placed meshes to charts and stencils."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Flags, Floats
 from ...errors import InputError
-from ...settings import Settings
-from ...surface.matching import Placement
+from ...settings import OTHER, Settings
+from ...surface.matching import Placement, match
+from ...surface.strips import in_charts, on_section
 from ..embedding import Stencils
+from ..patches import CURVE_NODES, PATCH_NODES
 from .graph import joint_graph
 from .stencils import nearest_stencils
 from .unfold import unfold_pieces
@@ -14,22 +18,53 @@ from .verdict import accepted_charts
 
 
 class JointUnfolding:
-    """Of the solid's nodes `on_fluid` and the fluid's `on_solid`. Raises `FoldError` if it folds.
+    """Raises `FoldError` if it folds. Dictionaries are keyed by the side of the targets.
 
-    `charts` number the nodes as the two surfaces do.
+    covered: for each row of the placements, whether the other mesh reaches it.
+    charted: the placements, on the section where both meshes are quasi-2D.
     """
 
-    def __init__(self, on_fluid: Placement, on_solid: Placement, settings: Settings):
-        self._placements = {"solid": on_fluid, "fluid": on_solid}
-        self._graph = joint_graph(on_fluid, on_solid)
+    def __init__(
+        self, placements: dict[str, Placement], covered: dict[str, Flags], settings: Settings
+    ):
+        self._settings, self.charted = settings, placements
+        surfaces = {side: placements[side].target for side in ("fluid", "solid")}
+        curves = [each.section.curve if each.section else each for each in surfaces.values()]
+        if all(each.is_curve for each in curves):
+            self.charted = {side: on_section(placements[side]) for side in surfaces}
+        elif any(each.is_curve for each in surfaces.values()):
+            raise InputError(
+                f"The unfolding {settings.unfolding!r} needs two surfaces or two curves, and one "
+                "mesh here is a curve on a surface. Choose the default, 'atlas'."
+            )
+        joined = {side: self.charted[OTHER[side]].source for side in surfaces}
+        self._node_of = {
+            side: in_charts(one, joined[side])[one.node_of] for side, one in surfaces.items()
+        }
+        reached = {side: np.zeros(len(joined[side].points), bool) for side in surfaces}
+        for side, placement in placements.items():
+            reached[side][self._node_of[side][placement.nodes[covered[side]]]] = True
+        on_fluid, on_solid = placements["solid"], placements["fluid"]
+        if any(joined[side] is not placements[OTHER[side]].source for side in surfaces):
+            on_fluid, on_solid = match(joined["fluid"], joined["solid"])
+        self._graph = joint_graph(on_fluid, on_solid, reached["fluid"], reached["solid"])
         plane = _plane(settings.cutting_plane, self._graph.points)
         self._pieces = unfold_pieces(self._graph, settings, plane)
-        self.charts = accepted_charts(self._graph, self._pieces, settings)
+        fluid, solid = (np.unique(self._node_of[side], return_index=True)[1] for side in surfaces)
+        self.charts = [
+            replace(
+                chart, fluid_nodes=fluid[chart.fluid_nodes], solid_nodes=solid[chart.solid_nodes]
+            )
+            for chart in accepted_charts(self._graph, self._pieces, settings)
+        ]
 
-    def stencils(self, to: str, size: int) -> Stencils:
-        """For the rows of the placement of the side `to`."""
-        placement = self._placements[to]
-        return nearest_stencils(self._graph, self._pieces, placement, to == "solid", size)
+    def stencils(self, to: str, fit_nodes: int | None = None) -> Stencils:
+        """One for each row of `charted[to]`. `fit_nodes` overrides that of the settings."""
+        placement, size = self.charted[to], fit_nodes or self._settings.fit_nodes
+        if self._settings.interpolation == "polyharmonic":
+            size = CURVE_NODES if placement.source.is_curve else PATCH_NODES
+        nodes = self._node_of[to][placement.nodes]
+        return nearest_stencils(self._graph, self._pieces, placement, nodes, to == "solid", size)
 
 
 def _plane(numbers: tuple[float, ...] | None, points: Floats) -> Floats | None:

@@ -17,27 +17,54 @@ _MOST_SLIP = 1.0  # between a node's place in the chart and on its host, in that
 
 
 def nearest_stencils(
-    graph: JointGraph, pieces: list[Unfolded], placement: Placement, to_solid: bool, size: int
+    graph: JointGraph,
+    pieces: list[Unfolded],
+    placement: Placement,
+    row_nodes: Indices,
+    to_solid: bool,
+    size: int,
 ) -> Stencils:
-    """The `size` nearest sources of each distinct target node, which serve its rows.
+    """The `size` nearest sources of each row of `placement`, whose target nodes are `row_nodes`.
 
-    Where no chart can be trusted the stencil is empty. So is the last, for the back of shells.
+    A row that no chart can be trusted with, as on the back of a shell, gets the corners of its
+    facet and no coordinates of its own.
     """
-    count = len(placement.target.points)
-    stencil_of = placement.target.node_of[placement.nodes]
-    stencil_of[placement.behind | (np.arange(len(stencil_of)) >= placement.front_count)] = count
-    near_nodes, sizes = np.zeros((count + 1, size), np.int32), np.zeros(count + 1, np.int32)
-    near_places, places = np.zeros((count + 1, size, 2)), np.zeros((count + 1, 2))
+    rows, corners = np.arange(len(row_nodes), dtype=np.int32), graph.dimension + 1
+    stencils = Stencils(
+        nodes=np.repeat(placement.corners[:, :1], size, axis=1).astype(np.int32),
+        sizes=np.full(len(rows), corners, np.int32),
+        coordinates=np.zeros((len(rows), size, 2)),
+        starts=np.arange(len(rows) + 1),
+        targets=rows,
+        target_coordinates=np.full((len(rows), 2), np.nan),
+    )
+    stencils.nodes[:, :3] = placement.corners
+    stencils.coordinates[:, 1:corners] = np.eye(2)[: graph.dimension]
+    in_front = (rows < placement.front_count) & ~placement.behind
     for unfolded in pieces:
         served, near = _nearest_in_piece(graph, unfolded, to_solid, size)
-        origins, width = graph.origins[unfolded.piece.nodes], near.shape[1]
-        rows = origins[served]
-        near_nodes[rows, :width], sizes[rows] = origins[near], width
-        near_places[rows, :width, : graph.dimension] = unfolded.coordinates[near]
-        places[rows, : graph.dimension] = unfolded.coordinates[served]
-    targets = np.argsort(stencil_of, kind="stable").astype(np.int32)
-    starts = np.r_[0, np.bincount(stencil_of, minlength=count + 1).cumsum()]
-    return Stencils(near_nodes, sizes, near_places, starts, targets, places[stencil_of[targets]])
+        if not len(served):
+            continue
+        origins, coordinates = graph.origins[unfolded.piece.nodes], unfolded.coordinates
+        entry_of = np.full(len(graph.points), -1)
+        entry_of[origins[served]] = np.arange(len(served))
+        chosen = np.flatnonzero(in_front & (entry_of[row_nodes] >= 0))
+        served, near = served[entry_of[row_nodes[chosen]]], near[entry_of[row_nodes[chosen]]]
+        places, width = _whitened(coordinates[np.c_[near, served]]), near.shape[1]
+        stencils.nodes[chosen, :width], stencils.sizes[chosen] = origins[near], width
+        stencils.coordinates[chosen, :width] = places[:, :-1]
+        stencils.target_coordinates[chosen] = places[:, -1]
+    return stencils
+
+
+def _whitened(places: Floats) -> Floats:
+    """(t, k + 1, 2) sources and then the target, with the sources filling about the unit disc."""
+    centred = places - places[:, :-1].mean(axis=1, keepdims=True)
+    sources = centred[:, :-1]
+    variances, axes = np.linalg.eigh(sources.swapaxes(1, 2) @ sources / sources.shape[1])
+    spreads = np.sqrt(np.maximum(variances, 1e-8 * variances[:, -1:] + 1e-200))
+    whitened = (centred @ (axes / (2 * spreads[:, None])))[..., ::-1]
+    return np.pad(whitened, ((0, 0), (0, 0), (0, 2 - places.shape[2])))
 
 
 def _nearest_in_piece(
