@@ -13,6 +13,7 @@ from . import guards, storage
 from .arrays import Floats
 from .build import Build, Nodes, surfaces_of
 from .errors import InputError, require_choice
+from .loads.pressure import PressureLoads
 from .mesh import Mesh
 from .operators.transfer import Transfer
 from .quality import Quality, describe
@@ -128,6 +129,29 @@ class Interface:
         large_rotations: keep the thickness of a flat shell under any rotation, by a non-linear step.
         """
         return self._map("fluid", values, constraint, rigid, large_rotations=large_rotations)
+
+    def pressure_to_forces(
+        self,
+        pressure: ArrayLike,
+        on: str = "nodes",
+        *,
+        area_vectors: ArrayLike | None = None,
+        wetted: str | None = None,
+    ) -> Floats:
+        """The solid's nodal forces, with the total force and moment of the fluid mesh.
+
+        on: whether `pressure` has a value for each of the fluid's "nodes" or "faces" (its cells).
+        area_vectors: (n, dimension), out of the fluid, if the fluid's points are face centres.
+        wetted: "outside" or "inside" of a body, or "front" or "back" of the cell normals. By
+            default, outside of a body and in front of an open sheet; a tube needs it stated.
+        """
+        loads = self._part("loads", lambda build: PressureLoads(build, self.fluid, self.solid))
+        forces, beyond_cells = loads.forces(pressure, on, area_vectors, wetted)
+        if self.settings.transform:
+            forces = forces @ self._change_of_frame("solid", "conservative").T
+        if beyond_cells.any():
+            forces += self.to_solid(beyond_cells, "conservative")
+        return forces
 
     def matrix(
         self, to: str, constraint: str = "consistent", *, rigid: bool = False, face: str = "net"

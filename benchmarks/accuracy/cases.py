@@ -16,6 +16,7 @@ class Case:
 
     fluid: Sample
     solid: Sample
+    chord: float = 1.0
 
     def shuffled(self) -> "Case":
         return replace(self, fluid=self.fluid.shuffled(1), solid=self.solid.shuffled(2))

@@ -15,7 +15,7 @@ def wrong_faces(case: Case, store: Path | None) -> dict[str, int]:
     """The nodes counted, and each contender's misses, in both directions together."""
     transfers = [Transfer("solid", case.fluid.face), Transfer("fluid", case.solid.face)]
     pairs = [(case.fluid, case.solid), (case.solid, case.fluid)]
-    counted = [away_from_edges(source, target) for source, target in pairs]
+    counted = [away_from_edges(source, target, case.chord) for source, target in pairs]
     counts = {"nodes": int(sum(map(np.sum, counted)))}
     for name, mapped in (by_precice(case, transfers, store) | by_us(case, transfers)).items():
         if all(values is not None for values in mapped):

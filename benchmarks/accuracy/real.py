@@ -1,5 +1,6 @@
 """The cases made of real meshes, from a folder that docs/benchmarks.md describes."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -34,11 +35,18 @@ def field_cases(folder: Path) -> Cases:
 
 
 def face_cases(folder: Path) -> Cases:
-    return {
+    cases = {
         **_blade_pairs(folder),
         "kratos_blade": partial(_kratos_sides, folder / "kratos_blade"),
         "rotor37-centres": partial(_rotor_centres, folder / "rotor37"),
     }
+    return {name: partial(_with_mean_chord, build) for name, build in cases.items()}
+
+
+def _with_mean_chord(build: Callable[[], Case]) -> Case:
+    case = build()
+    span = np.ptp(case.solid.points, axis=0).max()
+    return replace(case, chord=case.solid.areas.sum() / (2 * span))
 
 
 def load_cases(folder: Path) -> Cases:

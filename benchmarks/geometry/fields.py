@@ -34,17 +34,27 @@ def relative_error(values: Floats, exact: Floats) -> float:
     return float(np.sqrt(squares.mean()) / np.ptp(exact, axis=0).max())
 
 
-def away_from_edges(source: Sample, target: Sample) -> Flags:
-    """The targets at which `source.face` is a plain ±1, so that a miss means the wrong face.
+def away_from_edges(source: Sample, target: Sample, chord: float = 1.0) -> Flags:
+    """The targets at which `source.face` is a plain ±1, and not part of the jump at an edge.
 
-    These lie on a face, and their three nearest sources, leaving out the opposite face, do too.
+    They are 5 % of the chord from any edge, and their three nearest sources, leaving out the
+    opposite face, lie on their own face.
     """
-    away = np.zeros(len(target), bool)
+    edges = np.vstack([_edge_points(sample) for sample in (source, target)])
+    away = (KDTree(edges).query(target.points)[0] > 0.05 * chord) & (target.face != 0)
     for face in (1, -1):
-        candidates, nodes = source.taken(source.face != -face), target.face == face
+        candidates, nodes = source.taken(source.face != -face), away & (target.face == face)
         nearest = KDTree(candidates.points).query(target.points[nodes], 3)[1]
         away[nodes] = (candidates.face[nearest] == face).all(axis=1)
     return away
+
+
+def _edge_points(sample: Sample) -> Floats:
+    """Points along the cells' sides that lie on neither face, or that join the two."""
+    cells = sample.simplices
+    sides = np.stack([cells, np.roll(cells, 1, axis=1)], axis=-1).reshape(-1, 2)
+    starts, ends = sample.points[sides[sample.face[sides].sum(axis=1) == 0].T]
+    return np.vstack([sample.points[sample.face == 0], *np.linspace(starts, ends, 5)])
 
 
 def moments(points: Floats, forces: Floats) -> Floats:

@@ -55,5 +55,5 @@ def test_the_fields_travel_with_shuffled_nodes():
 def test_most_nodes_count_as_away_from_edges():
     target = blade(1200)
     away = away_from_edges(blade(3000), target)
-    assert away.mean() > 0.8
+    assert away.mean() > 0.6
     assert target.face[away].all()

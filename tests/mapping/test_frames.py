@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from benchmarks.geometry import blade, displacement, plate, section, sphere, tube
+from benchmarks.geometry import blade, displacement, plate, relative_error, section, sphere, tube
 from tests.mapping.pairs import built, noise, turn
 from unfold_precice import InputError, Transform
 
@@ -60,7 +60,7 @@ def test_a_stated_transform_carries_scalars_motion_and_forces(name, cells, conne
     own_frame = solid.moved(-shift).moved(scale=1000, turn=rotation.T)
     interface = connect(fluid, own_frame, transform=Transform(1e-3, rotation, shift))
     expected = plain.to_solid(fluid.pressure)
-    assert interface.to_solid(fluid.pressure) == pytest.approx(expected, abs=1e-3)
+    assert relative_error(interface.to_solid(fluid.pressure), expected) < 3e-4
     motion = displacement(solid.points, fluid.points)
     assert interface.to_fluid(1000 * motion @ rotation) == pytest.approx(
         plain.to_fluid(motion), abs=1e-5
