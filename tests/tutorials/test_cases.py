@@ -69,7 +69,7 @@ def test_calculix_carries_the_load_of_the_cfd_file(run):
     runs, results = run("one-way-loads")
     ours, exact = runs["unfolded"], runs["reference"]
     for total in ("force", "moment"):
-        assert ours[total] == pytest.approx(exact[total], abs=1e-3 * np.abs(exact[total]).max())
+        assert ours[total] == pytest.approx(exact[total], abs=2e-4 * np.abs(exact[total]).max())
     assert ours["deflection_mm"] == pytest.approx(exact["deflection_mm"], rel=0.02)
     assert "<html" in (results / "unfolded/mapper-unfold/report.html").read_text()
 

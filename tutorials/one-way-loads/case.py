@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from tutorials.models import blade_core
 from tutorials.models.blade import PANELS, Blade, skin_places, wetted_nodes
 from tutorials.models.body import Body
-from tutorials.models.panel_method import panel_forces
 from tutorials.tools.case import Case, Figures
 from tutorials.tools.pictures import draw_surface, new_picture, read_result
 
@@ -56,7 +55,10 @@ def read_frd(path: Path, nodes: int) -> dict[str, np.ndarray]:
 def reference(core: Body, pressure: np.ndarray) -> Figures:
     """The CFD's totals, and scikit-fem's deflection with loads placed by the blade's shape."""
     surface = Blade().surface(*PANELS)
-    forces = surface.share(panel_forces(surface.grid, pressure.reshape(-1, PANELS[1])))
+    a, b, c = surface.points[surface.triangles.T]
+    on_triangles = -np.repeat(pressure, 2)[:, None] * np.cross(b - a, c - a) / 2
+    forces = np.zeros_like(surface.points)
+    np.add.at(forces, surface.triangles.T, on_triangles / 3)
     shapes = core.shape_functions(blade_core.own_places(surface.at_nodes(skin_places(*PANELS))))
     displacement = core.elasticity(core.face_nodes(1, 0))(shapes.T @ forces)
     return figures(surface.points, forces, displacement)
