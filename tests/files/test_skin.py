@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial import ConvexHull, Delaunay
 
-from tests.files.models import SIZE, VOLUMES, block, deck, enclosed, read_text
+from tests.files.models import SIZE, VOLUMES, block, deck, enclosed, plate, read_text
 from unfold_precice.files import MeshFile
 from unfold_precice.files.model import Block, Model
 from unfold_precice.files.skin import area_vectors
@@ -83,3 +83,18 @@ def test_cells_that_are_repeated_for_each_group_count_once():
     assert enclosed(surface(CUBE, *blocks)) == pytest.approx(1)
     for name in groups:
         assert surface(CUBE, *blocks, sets=[name], cell_sets=groups).nodes.tolist() == [4, 5, 6, 7]
+
+
+def test_face_centres_are_joined_with_the_faces_own_orientation():
+    points, quads = plate(5, 4)
+    centres = surface(points, ("quad", quads)).centres
+    areas = area_vectors(centres.points, centres.cells[0])[:, 2]
+    assert areas.min() > 0 and areas.sum() == pytest.approx(1.5 * 2 / 3)
+    curve = surface(points[:4, :2], ("line", [[2, 3], [0, 1], [1, 2]])).centres
+    assert curve.cells[0].tolist() == [[1, 2], [2, 0]]
+
+
+def test_centres_stay_bare_on_a_strip_and_where_orientation_is_lost():
+    points, quads = plate(5, 4)
+    for cells in (quads[::3], np.vstack([quads[:1, ::-1], quads[1:]])):
+        assert not surface(points, ("quad", cells)).centres.cells

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
+from ..loads import WETTED
 from ..settings import CONSTRAINTS, FACES, SIDES
 from .options import build_interface
 
@@ -57,6 +58,16 @@ def add_field_options(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="whether vectors count as motion or forces, which keep rigid motion and moments",
     )
+    add(
+        "--wetted",
+        choices=WETTED,
+        help="where the fluid is, if the meshes do not tell, as in a tube",
+    )
+    add(
+        "--area-vectors",
+        metavar="NAME",
+        help="for a table of face centres: the field of area vectors, which point out of the fluid",
+    )
     add("--subtract", **several, type=float, metavar="X", help="such as the ambient pressure")
     add("--multiply", **several, type=float, metavar="X", help="then this, such as the density")
 
@@ -67,7 +78,8 @@ def field_requests(arguments: argparse.Namespace) -> "list[Request]":
     names = arguments.data
     if len(set(names)) < len(names):
         raise InputError("--data names a field twice.")
-    options: list[dict[str, Any]] = [{} for _ in names]
+    shared = {name: getattr(arguments, name) for name in ("rigid", "wetted", "area_vectors")}
+    options = [dict(shared) for _ in names]
     for option in _PER_FIELD:
         values = getattr(arguments, option) or []
         if len(values) not in (0, 1, len(names)) or values and not names:
@@ -85,9 +97,7 @@ def field_requests(arguments: argparse.Namespace) -> "list[Request]":
         chosen["is_pressure"] = True
     if arguments.to == "fluid" and any({"load", "face"} & chosen.keys() for chosen in options):
         raise InputError("--load, --pressure-to-forces and --face are for the solid. Omit --to.")
-    return [
-        Request(name, rigid=arguments.rigid, **o) for name, o in zip(names, options, strict=True)
-    ]
+    return [Request(name, **o) for name, o in zip(names, options, strict=True)]
 
 
 def cache_files(arguments: argparse.Namespace) -> list[Path]:

@@ -11,19 +11,10 @@ import numpy as np
 
 from ..arrays import Flags, Floats
 from ..errors import InputError
+from ..loads.elements import EDGES, FACES
 from .mesh_file import MeshFile
 from .skin import Faces, area_vectors
 
-# Each node's share of a flat face, corners first: the integrals of the shape functions.
-_SHARES = {
-    ("line", 2): [1 / 2] * 2,
-    ("line", 3): [1 / 6] * 2 + [2 / 3],
-    ("triangle", 3): [1 / 3] * 3,
-    ("triangle", 6): [0] * 3 + [1 / 3] * 3,
-    ("quad", 4): [1 / 4] * 4,
-    ("quad", 8): [-1 / 12] * 4 + [1 / 3] * 4,
-    ("quad", 9): [1 / 36] * 4 + [1 / 9] * 4 + [4 / 9],
-}
 _LEAST_WETTED = 0.25  # of the push that a wetted face gets; ribs and spars get next to none
 
 
@@ -35,19 +26,18 @@ class ShellLoads(NamedTuple):
     two_sided: Flags
 
 
-def face_pressures(
-    target: MeshFile, nodal: Floats, shell_loads: Callable[[], ShellLoads]
-) -> Floats:
-    if (
-        not target.model.solver
-        or not target.faces
-        or target.faces[0].shape == "line"
-        and target.mesh.dimension == 3
-    ):
+def require_faces(target: MeshFile) -> None:
+    only_beams = all(faces.shape == "line" for faces in target.faces) and target.mesh.dimension == 3
+    if not target.model.solver or not target.faces or only_beams:
         raise InputError(
             f"Pressures need the faces and element numbers of a solver's deck, and {target.path} "
             "gives none. Use --load forces."
         )
+
+
+def face_pressures(
+    target: MeshFile, nodal: Floats, shell_loads: Callable[[], ShellLoads]
+) -> Floats:
     means = np.concatenate([nodal[faces.nodes] @ _shares(faces) for faces in target.faces])
     shells = np.concatenate([faces.numbers == 0 for faces in target.faces])
     if not shells.any():
@@ -62,8 +52,8 @@ def face_pressures(
     return np.where(shells, np.where(both, net, one_sided), means)
 
 
-def resultant(target: MeshFile, pressures: Floats) -> tuple[Floats, float]:
-    """The force that the solver will see, on flat faces, and the sum of its parts' sizes."""
+def resultant(target: MeshFile, pressures: Floats) -> Floats:
+    """The force that the solver will see, if the faces are flat."""
     forces = pressures[:, None] * np.concatenate(
         [
             area_vectors(target.mesh.points, faces.corners)
@@ -71,11 +61,14 @@ def resultant(target: MeshFile, pressures: Floats) -> tuple[Floats, float]:
             for faces in target.faces
         ]
     )
-    return forces.sum(axis=0), float(np.linalg.norm(forces, axis=1).sum())
+    return forces.sum(axis=0)
 
 
 def _shares(faces: Faces) -> Floats:
-    return np.array(_SHARES[faces.shape, faces.nodes.shape[1]])
+    """Each node's share of a flat face: the integral of its shape function."""
+    element = (EDGES if faces.shape == "line" else FACES)[faces.nodes.shape[1]]
+    points, weights = element.rule(2, 2)
+    return weights @ element.values(points) / weights.sum()
 
 
 def _normal_tractions(target: MeshFile, forces: Floats) -> Floats:

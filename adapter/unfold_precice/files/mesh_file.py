@@ -11,10 +11,11 @@ from ..arrays import Floats, Indices, require_finite
 from ..errors import InputError
 from ..mesh import Mesh
 from . import polygons
+from .dual import dual_cells
 from .model import Labels, Model
 from .names import find, listed, vectors_among
 from .selection import select
-from .skin import outer_faces
+from .skin import area_vectors, outer_faces
 
 
 class Field(NamedTuple):
@@ -61,7 +62,13 @@ class MeshFile:
     @cached_property
     def centres(self) -> Mesh:
         """The face centres, where values on faces sit."""
-        return Mesh(np.concatenate([polygons.centres(b, self.mesh.points) for b in self.faces]))
+        points = np.concatenate([polygons.centres(b, self.mesh.points) for b in self.faces])
+        return Mesh(points, dual_cells(self.faces, self.mesh.points))
+
+    @property
+    def face_areas(self) -> Floats:
+        vectors = [area_vectors(self.mesh.points, faces.corners) for faces in self.faces]
+        return np.linalg.norm(np.concatenate(vectors), axis=1)
 
     @property
     def field_names(self) -> list[str]:

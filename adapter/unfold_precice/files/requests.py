@@ -25,8 +25,15 @@ class Request:
     is_pressure: bool = False
     rigid: bool | None = None
     face: str | None = None
+    wetted: str | None = None
+    area_vectors: str | None = None
     subtract: float = 0.0
     multiply: float = 1.0
+
+    @property
+    def is_temperature(self) -> bool:
+        by_name = not self.load and _TEMPERATURE.fullmatch(split_unit(self.name)[0])
+        return self.load == "temperature" or bool(by_name)
 
 
 def is_pressure(name: str) -> bool:
@@ -45,7 +52,7 @@ def completed(request: Request, field: Field, dimension: int, for_deck: bool) ->
     if load is None and for_deck:
         if vector and constraint == "conservative" or scalar and is_pressure(field.name):
             load = "forces"
-        elif scalar and _TEMPERATURE.fullmatch(plain):
+        elif scalar and replace(request, name=field.name).is_temperature:
             load = "temperature"
         else:
             raise InputError(

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Flags, Floats
+from ..files.shells import mean_of_faces
 from ..interface import Interface
 from ..quality import FALLBACKS
 
@@ -15,6 +16,15 @@ def placed_points(interface: Interface, side: str) -> Floats:
     """In the fluid's frame."""
     points, transform = getattr(interface, side).points, interface.settings.transform
     return transform.apply(points) if transform and side == "solid" else points
+
+
+def uncovered(interface: Interface, side: str) -> Flags:
+    """Nodes of the surface that the other mesh does not reach. Points in no cell do not count."""
+    mesh = getattr(interface, side)
+    used = np.full(len(mesh.points), not mesh.cells)
+    for cells in mesh.cells:
+        used[cells] = True
+    return used & ~interface.quality(side).covered
 
 
 def measure(interface: Interface, names: tuple[str, str]) -> dict[str, Any]:
@@ -43,8 +53,8 @@ def _side(interface: Interface, side: str, name: str, size: float) -> dict[str, 
         "box": _box(mesh.points),
         "median_gap": float(np.median(gaps)) if len(gaps) else 0.0,
         "largest_gap": float(gaps.max(initial=0)),
-        "uncovered": int((~quality.covered).sum()),
-        "uncovered_box": _box(mesh.points[~quality.covered]),
+        "uncovered": int((uncovered(interface, side)).sum()),
+        "uncovered_box": _box(mesh.points[uncovered(interface, side)]),
         "fallbacks": dict(zip(FALLBACKS[1:], counts[1:], strict=True)),
         "uncertain_sides": int(quality.uncertain_side.sum()),
         "two_sided": int(quality.two_sided.sum()),
@@ -72,8 +82,4 @@ def carried(interface: Interface, values: Floats, to: str) -> Floats:
     """Mapped as a property of the place, which a shell shares with the fluid on both its faces."""
     if to == "fluid":
         return interface.to_fluid(values, rigid=False)
-    both = interface.quality("solid").two_sided
-    if not both.any():
-        return interface.to_solid(values, rigid=False)
-    total = interface.to_solid(values, rigid=False, face="sum")
-    return (total.T / np.where(both, 2, 1)).T
+    return mean_of_faces(interface, values)

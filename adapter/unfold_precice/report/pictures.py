@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..interface import Interface
 from ..quality import FALLBACKS
 from ..unfolding.embedding import Chart
-from .figures import SIDES, placed_points
+from .figures import SIDES, placed_points, uncovered
 from .samples import Examined, magnitudes
 from .thinning import Thinned, thinned
 
@@ -46,7 +46,7 @@ def scene(interface: Interface, fields: Sequence[Examined]) -> dict[str, Any]:
     ):
         classes = {side: getattr(quality[side], attribute) for side in SIDES}
         if attribute == "covered":
-            classes = {side: ~covered for side, covered in classes.items()}
+            classes = {side: uncovered(interface, side) for side in SIDES}
         if attribute != "two_sided" or classes["solid"].any():
             layers.append(stage.layer(title, caption, interface, classes, labels, worst=True))
     for field in fields[:_MOST_FIELDS]:

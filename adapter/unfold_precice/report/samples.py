@@ -9,6 +9,7 @@ from ..arrays import Floats, as_floats
 from ..comparison.round_trip import round_trip_errors
 from ..errors import require_choice
 from ..interface import Interface
+from ..settings import OTHER
 from .figures import SIDES, carried, placed_points
 
 
@@ -18,6 +19,7 @@ class Sample(NamedTuple):
     values: on the side that is not `to`.
     mapped: the values on `to`, if they are known already.
     interface: the field's own mapping, if that is not the page's.
+    areas: what each of `values` stands for, if they are not nodal.
     loads: for a pressure, its nodal forces on the fluid and on the solid, each with their points.
     """
 
@@ -27,6 +29,7 @@ class Sample(NamedTuple):
     constraint: str = "consistent"
     mapped: Floats | None = None
     interface: Interface | None = None
+    areas: Floats | None = None
     loads: tuple[tuple[Floats, Floats], tuple[Floats, Floats]] | None = None
 
 
@@ -42,7 +45,7 @@ class Examined(NamedTuple):
 
 def examine(sample: Sample, interface: Interface) -> Examined:
     require_choice("side", sample.to, SIDES)
-    interface, source = sample.interface or interface, SIDES[sample.to == "fluid"]
+    interface, source = sample.interface or interface, OTHER[sample.to]
     given, mapped = as_floats("Values", sample.values), sample.mapped
     if mapped is None:
         mapped = getattr(interface, f"to_{sample.to}")(given, sample.constraint)
@@ -103,7 +106,8 @@ def _balances(
         return [_balance("Sum", values["fluid"], values["solid"])]
     if values["fluid"].ndim > 1 or interface.quality("solid").two_sided.any():
         return []
-    fluid_part, solid_part = (interface.areas(side) * values[side] for side in SIDES)
+    given = {} if sample.areas is None else {OTHER[sample.to]: sample.areas}
+    fluid_part, solid_part = (given.get(s, interface.areas(s)) * values[s] for s in SIDES)
     return [_balance("Integral over the area", fluid_part, solid_part)]
 
 

@@ -56,10 +56,9 @@ def _mesh_checks(figures: dict[str, Any], side: str) -> Iterator[Check]:
     text = f"{some(count)} fall back to linear weights, which are safe but less accurate."
     yield count / mesh["nodes"], 0.2, inf, text
     count = mesh["uncertain_sides"]
-    text = (
-        f"At {some(count)} it is hard to tell one face of a thin body from the other. "
-        "A file with cells settles that."
-    )
+    text = f"At {some(count)} it is hard to tell one face of a thin body from the other."
+    if not all(figures[one]["cells"] for one in SIDES):
+        text += " Files with cells would help."
     yield count / mesh["nodes"], 0.01, 0.25, text
     text = (
         f"A smooth test field arrives on the {side} with an error of "
