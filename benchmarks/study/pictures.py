@@ -22,6 +22,7 @@ def plot_unfoldings(path: Path, outcomes: Sequence[Outcome], fluid: Sample) -> N
         for chart in outcome.charts:
             colours = angles[chart.fluid_nodes]
             axes.scatter(*chart.fluid_coordinates.T, 4, colours, cmap="turbo", linewidths=0)
+        axes.set_aspect("equal")
         axes.set_title(outcome.method + (" (refused)" if outcome.refusal else ""), fontsize=10)
     save_figure(figure, path)
 

@@ -11,6 +11,7 @@ from ...surface.cells import spans
 from ...surface.matching import Placement
 from ...vectors import directions, lengths, products, sums_at
 
+OTHER_FACE = -0.2  # two nodes whose normals have a lower product are on opposite faces
 _CREASE = -0.5  # the cosine of 120 degrees
 _MUCH_COARSER = 2.0  # in length
 
@@ -126,6 +127,6 @@ def _adjacency(edges: Indices, normals: Floats) -> csr_array:
     start, end = edges.T
     has_normal = lengths(normals) > 0
     kept = (start != end) & has_normal[start] & has_normal[end]
-    kept &= products(normals[start], normals[end]) > -0.2
+    kept &= products(normals[start], normals[end]) > OTHER_FACE
     places = np.r_[start[kept], end[kept]], np.r_[end[kept], start[kept]]
     return csr_array(coo_array((np.ones(len(places[0]), bool), places), (len(normals),) * 2))

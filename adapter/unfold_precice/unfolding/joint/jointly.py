@@ -1,7 +1,5 @@
 """The paper's first three steps, from two placed meshes to charts and stencils."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...arrays import Flags, Floats
@@ -51,12 +49,7 @@ class JointUnfolding:
         plane = _plane(settings.cutting_plane, self._graph.points)
         self._pieces = unfold_pieces(self._graph, settings, plane)
         fluid, solid = (np.unique(self._node_of[side], return_index=True)[1] for side in surfaces)
-        self.charts = [
-            replace(
-                chart, fluid_nodes=fluid[chart.fluid_nodes], solid_nodes=solid[chart.solid_nodes]
-            )
-            for chart in accepted_charts(self._graph, self._pieces, settings)
-        ]
+        self.charts = accepted_charts(self._graph, self._pieces, settings, (fluid, solid))
 
     def stencils(self, to: str, fit_nodes: int | None = None) -> Stencils:
         """One for each row of `charted[to]`. `fit_nodes` overrides that of the settings."""

@@ -5,10 +5,10 @@ from scipy.spatial import KDTree
 
 from ...arrays import Flags, Floats, Indices
 from ...surface.matching import Placement
-from ...vectors import sums_at
+from ...vectors import products, sums_at
 from ..algorithms.batches import solve_each
 from ..embedding import Stencils
-from .graph import JointGraph
+from .graph import OTHER_FACE, JointGraph
 from .neighbours import surface_cloud
 from .unfold import Unfolded
 
@@ -43,18 +43,27 @@ def nearest_stencils(
     in_front = (rows < placement.front_count) & ~placement.behind
     for unfolded in pieces:
         served, near = _nearest_in_piece(graph, unfolded, to_solid, size)
+        near, sizes = _on_own_face(graph.normals[unfolded.piece.nodes], served, near)
         if not len(served):
             continue
         origins, coordinates = graph.origins[unfolded.piece.nodes], unfolded.coordinates
         entry_of = np.full(len(graph.points), -1)
-        entry_of[origins[served]] = np.arange(len(served))
+        entry_of[origins[served[sizes > 0]]] = np.flatnonzero(sizes)
         chosen = np.flatnonzero(in_front & (entry_of[row_nodes] >= 0))
-        served, near = served[entry_of[row_nodes[chosen]]], near[entry_of[row_nodes[chosen]]]
+        served, near, sizes = (each[entry_of[row_nodes[chosen]]] for each in (served, near, sizes))
         places, width = _whitened(coordinates[np.c_[near, served]]), near.shape[1]
-        stencils.nodes[chosen, :width], stencils.sizes[chosen] = origins[near], width
+        stencils.nodes[chosen, :width], stencils.sizes[chosen] = origins[near], sizes
         stencils.coordinates[chosen, :width] = places[:, :-1]
         stencils.target_coordinates[chosen] = places[:, -1]
     return stencils
+
+
+def _on_own_face(normals: Floats, served: Indices, near: Indices) -> tuple[Indices, Indices]:
+    """Drop the sources that a chart brings round a thin edge. Returns the rest and their count."""
+    kept = products(normals[near], normals[served, None]) > OTHER_FACE
+    order = np.argsort(~kept, axis=1, kind="stable")
+    near, kept = (np.take_along_axis(each, order, axis=1) for each in (near, kept))
+    return np.where(kept, near, near[:, :1]), kept.sum(axis=1)
 
 
 def _whitened(places: Floats) -> Floats:

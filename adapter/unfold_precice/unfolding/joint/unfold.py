@@ -37,7 +37,7 @@ class Unfolded(NamedTuple):
 
 
 def unfold_pieces(graph: JointGraph, settings: Settings, plane: Floats | None) -> list[Unfolded]:
-    """Cut by `plane`, a point and a normal, or else until each piece unfolds.
+    """Cut by `plane`, a point and a normal, if there is one, and then until each piece unfolds.
 
     LTSA tries each piece ahead of a slow algorithm. It alone decides the cuts for those that the
     paper finds unfit: any of them would pass on pieces small enough to be flat.
@@ -54,10 +54,7 @@ def unfold_pieces(graph: JointGraph, settings: Settings, plane: Floats | None) -
             waiting += halves(graph, piece)
             continue
         cloud = surface_cloud(graph, graph.steps, piece.nodes, settings.neighbours)
-        if plane is not None:
-            done.append(_attempt(algorithm, piece, cloud))
-            continue
-        strict = can_cut and share > _CUT_IF_DISTORTED
+        strict = plane is None and can_cut and share > _CUT_IF_DISTORTED
         unfolded = _attempt(scout, piece, cloud)
         good = _is_good(unfolded, strict)
         if good and algorithm is not scout:

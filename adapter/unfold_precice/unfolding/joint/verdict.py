@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...arrays import Indices
 from ...errors import InputError
 from ...settings import FIT_UNFOLDINGS, Settings
 from ..embedding import Chart
@@ -30,9 +31,10 @@ class FoldError(InputError):
 
 
 def accepted_charts(
-    graph: JointGraph, pieces: list[Unfolded], settings: Settings
+    graph: JointGraph, pieces: list[Unfolded], settings: Settings, given: tuple[Indices, Indices]
 ) -> list[MeasuredChart]:
-    charts = [_chart(graph, unfolded) for unfolded in pieces]
+    """`given` holds the caller's number of each distinct fluid node, and of each solid node."""
+    charts = [_chart(graph, unfolded, given) for unfolded in pieces]
     served = sum(unfolded.piece.owned.sum() for unfolded in pieces)
     left_out = 1 - served / np.count_nonzero(graph.areas)
     name, advice = repr(settings.unfolding), _advice(settings)
@@ -54,23 +56,21 @@ def accepted_charts(
     return charts
 
 
-def _chart(graph: JointGraph, unfolded: Unfolded) -> MeasuredChart:
+def _chart(graph: JointGraph, unfolded: Unfolded, given: tuple[Indices, Indices]) -> MeasuredChart:
     nodes, coordinates = graph.origins[unfolded.piece.nodes], unfolded.coordinates
     solid = graph.is_solid[unfolded.piece.nodes]
     return MeasuredChart(
-        nodes[~solid], coordinates[~solid], nodes[solid], coordinates[solid], unfolded.owned_measure
+        given[0][nodes[~solid]],
+        coordinates[~solid],
+        given[1][nodes[solid]],
+        coordinates[solid],
+        unfolded.owned_measure,
     )
 
 
 def _advice(settings: Settings) -> str:
     if settings.unfolding not in FIT_UNFOLDINGS:
         return "Choose 'ltsa', or the default, 'atlas'."
-    if settings.cutting_plane is not None:
-        return (
-            "Move the cutting plane so that no piece stays closed, leave it out for an automatic "
-            "cut, or choose the default, 'atlas', which needs no cut."
-        )
-    more = (
-        "Raise the number of neighbours, or c" if settings.neighbours < Settings.neighbours else "C"
-    )
-    return f"{more}hoose the default, 'atlas'."
+    if settings.neighbours < Settings.neighbours:
+        return "Raise the number of neighbours, or choose the default, 'atlas'."
+    return "Choose the default, 'atlas'."
