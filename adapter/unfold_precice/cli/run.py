@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..coupling.config import read_config
-    from ..coupling.supervisor import supervise
+    from ..coupling.run import run_bridges
 
     config = read_config(arguments.config)
     if arguments.wait is not None and not arguments.wait > 0:
@@ -40,4 +40,4 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.bridge is not None:
         require_choice("bridge", arguments.bridge, bridges)
         bridges = {arguments.bridge: bridges[arguments.bridge]}
-    supervise(config, list(bridges.values()))
+    run_bridges(config, list(bridges.values()))

@@ -23,7 +23,9 @@ def balance(
     everywhere = ranks.allgather(here)
     parts = []
     for name in here[0]:
-        sent, received = (sum(rank[side][name] for rank in everywhere) for side in (0, 1))
+        sent, received = (
+            np.sum([rank[side][name] for rank in everywhere], axis=0) for side in (0, 1)
+        )
         off = np.linalg.norm(received - sent)
         parts.append(f"{name} {_text(sent)} -> {_text(received)}, off by {off:.1e}")
     return f"{flow.data}: {'; '.join(parts)}"

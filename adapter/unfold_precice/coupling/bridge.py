@@ -68,7 +68,7 @@ class Bridge:
     def _answer_inner(self, size: float, repeat: bool) -> None:
         relay = self._relay
         self._counter += repeat
-        relay.advance(size, self._delivery(self._from_outer))
+        relay.advance(size, self._delivery(self._from_outer), relay.scheme.serial and not repeat)
         if relay.repeats != repeat:
             raise relay.scheme.tag.error(
                 "did not follow the other scheme's iterations. Limits, measures and acceleration "

@@ -3,7 +3,6 @@
 CONFIG_FILE = "unfold-config.xml"
 PREFIX = "Unfold-"
 CELLS_FOLDER = "precice-unfold-cells"
-UNUSED = f"{PREFIX}Unused"
 POSITION = f"{PREFIX}Position"
 
 

@@ -112,7 +112,7 @@ class Transfer:
     def bounds(self, mesh: str) -> Floats | None:
         """Lowest and highest coordinates by the mesh's file, if it has one."""
         template = self._files.get(mesh)
-        return template and np.array([template.points.min(axis=0), template.points.max(axis=0)])
+        return np.quantile(template.points, [0, 1], axis=0) if template else None
 
 
 def _meshes(flow: Flow) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 import atexit
 import os
-from collections.abc import Callable
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NoReturn, cast
 
@@ -14,41 +14,61 @@ from .links.direct import DirectLink
 from .links.hooked import HookedLink
 from .links.link import Link
 from .links.rendezvous import await_solver
-from .parallel.conductor import Conductor, follow, wait_quietly
-from .parallel.regions import Slab, known_slabs
+from .parallel.front import Remote, serve, wait_quietly
+from .parallel.launcher import leave_launcher
+from .parallel.regions import Slab, own_slabs
+from .processes import leave
 from .transfer import Transfer
 
 
-def work(config: Config, case: Case, coupling: Coupling, leave: Callable[[], NoReturn]) -> NoReturn:
+def couple(config: Config, case: Case, coupling: Coupling) -> NoReturn:
+    """Talk to the solvers and map, alone or as one of the ranks."""
+    world = _world()
+    transfer = Transfer(config, case, coupling.pairs, world, logs=world.rank == 0)
+    slabs = own_slabs(config, case, coupling, transfer, world) if world.size > 1 else None
+    links = _run(config, case, coupling, transfer, world, slabs)
+    # The ranks of both participants share one communicator, which the first finalize() clears.
+    # The relay sent last, and so has data to flush.
+    _close(links if world.size == 1 else links[:1])
+
+
+def couple_at_front(config: Config, case: Case, coupling: Coupling, ranks: Connection) -> NoReturn:
+    leave_launcher()
+    remote = Remote(ranks)
+    links = _run(config, case, coupling, cast(Transfer, remote), _world(), None)
+    remote.dismiss()
+    _close(links)
+
+
+def map_for_front(config: Config, case: Case, coupling: Coupling, front: Connection) -> NoReturn:
+    world = _world()
+    serve(Transfer(config, case, coupling.pairs, world, logs=world.rank == 0), world, front)
+    _close([])
+
+
+def _world() -> Any:
     require_precice()
     from mpi4py import MPI
 
-    def finish() -> NoReturn:
-        MPI.Finalize()
-        leave()
+    return MPI.COMM_WORLD.Dup()
 
-    world = MPI.COMM_WORLD.Dup()
-    transfer = Transfer(config, case, coupling.pairs, world, logs=world.rank == 0)
-    slabs = known_slabs(config, case, coupling, transfer, world)
-    ranks, conductor = world if slabs else MPI.COMM_SELF, None
-    if ranks.size < world.size:
-        if world.rank > 0:
-            follow(transfer, world)
-            finish()
-        conductor = Conductor(transfer, world)
-        transfer = cast(Transfer, conductor)
-    links = [
+
+def _run(
+    config: Config,
+    case: Case,
+    coupling: Coupling,
+    transfer: Transfer,
+    ranks: Any,
+    slabs: dict[str, Slab] | None,
+) -> list[Link]:
+    relay, deputy = (
         _link(case, name, coupling, transfer, ranks, slabs)
         for name in (coupling.relay, coupling.deputy)
-    ]
-    bridge = Bridge(coupling, links[0], links[1], transfer)
+    )
+    bridge = Bridge(coupling, relay, deputy, transfer)
     bridge.connect(lambda link: _await_solvers(link, config.wait))
     bridge.run()
-    if conductor:
-        conductor.dismiss()
-    # The ranks of both participants share one communicator, which the first finalize() clears.
-    # The relay sent last, and so has data to flush.
-    _close(links if ranks.size == 1 else links[:1], finish)
+    return [relay, deputy]
 
 
 def _link(
@@ -76,11 +96,14 @@ def _await_solvers(link: Link, seconds: float) -> None:
         os.chdir(link.ranks.bcast(folder))
 
 
-def _close(links: list[Link], finish: Callable[[], NoReturn]) -> NoReturn:
+def _close(links: list[Link]) -> NoReturn:
+    from mpi4py import MPI
+
     def close_the_rest() -> NoReturn:
         while links:
             links.pop(0).close()
-        finish()
+        MPI.Finalize()
+        leave(0)
 
     # A participant with Python actions shuts the interpreter down when it is finalized, and would
     # crash on return. By then its connections are closed, so the rest is done on the way out.

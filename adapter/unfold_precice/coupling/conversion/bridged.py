@@ -84,7 +84,7 @@ class Bridging:
             traffic[self.counter_mesh].written.append(names.counter(name))
         tags_for = hooked_access if self.hooked else direct_access
         tags = [tag for entry in traffic.values() for tag in tags_for(self.rewrite, entry)]
-        tags += ask_for_cells(self.rewrite, [mesh for mesh in traffic if mesh in cells])
+        tags += ask_for_cells(self.rewrite, [traffic[mesh] for mesh in traffic if mesh in cells])
         for solver, action in actions:
             if solver in self.scheme.members and action["mesh"] in traffic:
                 self.editor.remove(action)
@@ -93,15 +93,18 @@ class Bridging:
 
     def _reconnect(self) -> None:
         """preCICE's connector publishes its address, which shows the mapper who has started."""
+        # preCICE ignores errors in its rank-to-rank messages, and an explicit scheme sends no
+        # others. All programs would carry on with old data after one of them has died.
+        watchful = {} if self.iterates else {"enforce-gather-scatter": "true"}
         for solver in self.outer:
             channel = self.case.channel(self.inner, solver)
-            self.editor.set(channel, {"acceptor": self.deputy, "connector": solver})
+            self.editor.set(channel, {"acceptor": self.deputy, "connector": solver, **watchful})
             if channel.flag("use-two-level-initialization"):
                 self.editor.set(channel, {"use-two-level-initialization": "false"})
                 self.rewrite.notes.append("Two-level initialization is off: it needs known meshes.")
         unshared = ("port", "use-two-level-initialization")
         attributes = {key: text for key, text in channel.attributes.items() if key not in unshared}
-        attributes |= {"acceptor": self.relay, "connector": self.inner}
+        attributes |= {"acceptor": self.relay, "connector": self.inner, **watchful}
         self.editor.insert_after(channel, element(channel.name, attributes))
 
     def _seat_deputy(self) -> None:
@@ -110,7 +113,10 @@ class Bridging:
             if member["name"] == self.inner:
                 self.editor.set(member, {"name": self.deputy})
         for pair in tag.all("participants"):
-            self.editor.set(pair, {"first": self.deputy, "second": self.outer[0]})
+            # With initial data the order changes the first residual, and so the iterations.
+            stays_second = self.initial and pair["second"] == self.inner and not self.outer_waits
+            seats = ("second", "first") if stays_second else ("first", "second")
+            self.editor.set(pair, dict(zip(seats, (self.deputy, *self.outer), strict=True)))
         if self.outer_waits:
             self.editor.rename(tag, "coupling-scheme:serial-explicit")
         self.rewrite.move_exchanges(self.scheme, self.routes, self._outer_leg)

@@ -6,8 +6,6 @@ from ..case import Scheme
 from .rewrite import Rewrite, access, actions_on_received_meshes, receive
 from .routes import Route
 
-_OBSERVERS = ("watch-point", "watch-integral", "export")
-
 
 def map_in_process(
     rewrite: Rewrite, routes: dict[Scheme, list[Route]], solvers: Collection[str]
@@ -32,8 +30,7 @@ def map_in_process(
         for tag in participant.all("read-data"):
             if (tag["name"], tag["mesh"]) == (route.data, own):
                 rewrite.editor.remove(tag)
-                if any(map(participant.all, _OBSERVERS)):  # they see the mapped data if written
-                    rewrite.add_to(participant, "provide-mesh", access("write", own, route.data))
+                rewrite.keep_observable(own, route.data)
 
     def exchanged_on(route: Route) -> dict[str, str]:
         return {"mesh": route.source if route.receiver in solvers else route.target}

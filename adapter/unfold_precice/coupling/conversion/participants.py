@@ -27,6 +27,9 @@ def hooked_access(rewrite: Rewrite, traffic: Traffic) -> Iterator[Lines]:
     """See `links.hooked` for what these tags achieve."""
     mesh, anchor = traffic.mesh, names.anchor(traffic.mesh)
     written = [names.POSITION, *traffic.written]
+    rewrite.add("data", element("data:vector", {"name": names.POSITION}))
+    rewrite.use_data(mesh, names.POSITION)
+    rewrite.keep_observable(mesh, names.POSITION)
     yield from _own_mesh(rewrite, mesh, anchor, written, traffic.read)
     yield receive(rewrite.case, mesh, api_access=False)
     basis = element("basis-function:compact-polynomial-c0", {"support-radius": "0.1"})
@@ -48,13 +51,13 @@ def hooked_access(rewrite: Rewrite, traffic: Traffic) -> Iterator[Lines]:
             )
 
 
-def ask_for_cells(rewrite: Rewrite, meshes: Collection[str]) -> Iterator[Lines]:
-    """A projection makes the solver send cells, and only an export shows them."""
-    for mesh in meshes:
-        probe = names.cell_probe(mesh)
-        yield from _own_mesh(rewrite, mesh, probe, [names.UNUSED], [])
-        yield _mapping("nearest-projection", "write", probe, mesh, "conservative")
-    if meshes:
+def ask_for_cells(rewrite: Rewrite, wanted: Collection[Traffic]) -> Iterator[Lines]:
+    """A projection of any data makes the solver send cells, and only an export shows them."""
+    for traffic in wanted:
+        probe, data = names.cell_probe(traffic.mesh), (traffic.read or traffic.written)[:1]
+        yield from _own_mesh(rewrite, traffic.mesh, probe, [], data)
+        yield _mapping("nearest-projection", "read", traffic.mesh, probe, "consistent")
+    if wanted:
         never = {"directory": names.CELLS_FOLDER, "every-n-time-windows": "1000000000"}
         yield element("export:vtk", never)
 
@@ -62,9 +65,7 @@ def ask_for_cells(rewrite: Rewrite, meshes: Collection[str]) -> Iterator[Lines]:
 def _own_mesh(
     rewrite: Rewrite, partner: str, mesh: str, written: list[str], read: list[str]
 ) -> Iterator[Lines]:
-    """Declare a small mesh of the mapper's; the first of `written` is a new vector data."""
-    rewrite.add("data", element("data:vector", {"name": written[0]}))
-    rewrite.use_data(partner, written[0])
+    """Declare a small mesh of the mapper's."""
     attributes = {"name": mesh, "dimensions": str(rewrite.case.dimension(partner))}
     used = [element("use-data", {"name": data}) for data in (*written, *read)]
     rewrite.add("mesh", element("mesh", attributes, used))

@@ -29,6 +29,12 @@ class Rewrite:
     def use_data(self, mesh: str, data: str) -> None:
         self.add_to(self.case.named("mesh", mesh), "use-data", element("use-data", {"name": data}))
 
+    def keep_observable(self, mesh: str, data: str) -> None:
+        """Watch points and exports take all data of a mesh, and abort on one without samples."""
+        solver = self.case.named("participant", self.case.provider(mesh))
+        if any(map(solver.all, ("watch-point", "watch-integral", "export"))):
+            self.add_to(solver, "provide-mesh", access("write", mesh, data))
+
     def remove_mappings(self) -> None:
         """With the received meshes that they work on."""
         for participant in self.case.root.all("participant"):

@@ -99,6 +99,13 @@ class Mapper:
         if any(key == (flow.source, flow.data) for flow in self._writes):
             self._buffer(key)[ids] = values.reshape(-1, *self._case.value_shape(*key))
 
+    def require_finite(self, key: Key, ids: Indices, values: Floats) -> None:
+        """Before preCICE's own check, which names nothing and which release builds lack."""
+        if key[0] in self.own and not np.isfinite(values).all():
+            whole = self._buffer(key).copy()
+            whole[ids] = values.reshape(-1, *whole.shape[1:])
+            require_finite_data(self._solver, *key, self.own[key[0]].points, whole, self._window)
+
     def _buffer(self, key: Key) -> Floats:
         if key not in self._written:
             count = len(self.own[key[0]].points)

@@ -67,10 +67,10 @@ class Participant(precice.Participant):
         return [mapping.interface for mapping in mappings if isinstance(mapping, WholeMapping)]
 
     def initialize(self) -> None:
-        (self._mapper or super()).initialize()
+        (self._mapper.initialize if self._mapper else super().initialize)()
 
     def advance(self, computed_timestep_length: float) -> None:
-        (self._mapper or super()).advance(computed_timestep_length)
+        (self._mapper.advance if self._mapper else super().advance)(computed_timestep_length)
 
     def read_data(
         self, mesh_name: str, data_name: str, vertex_ids: ArrayLike, relative_read_time: float
@@ -88,10 +88,12 @@ class Participant(precice.Participant):
     def write_data(
         self, mesh_name: str, data_name: str, vertex_ids: ArrayLike, values: ArrayLike
     ) -> None:
+        key, ids, given = (mesh_name, data_name), np.asarray(vertex_ids, int), np.asarray(values)
+        if self._mapper:
+            self._mapper.require_finite(key, ids, given)
         super().write_data(mesh_name, data_name, vertex_ids, values)
         if self._mapper:
-            ids = np.asarray(vertex_ids, int)
-            self._mapper.write((mesh_name, data_name), ids, np.asarray(values, float))
+            self._mapper.write(key, ids, given)
 
     def reset_mesh(self, mesh_name: str) -> None:
         super().reset_mesh(mesh_name)

@@ -42,14 +42,14 @@ class DirectLink(Link):
         readers = {key: remembering(partial(self._read, key, size)) for key in self.incoming}
         probed = [key for key, tag in self.incoming.items() if self.scheme.has_substeps(tag)]
         if probed and not (self.scheme.first_sets_window and self.scheme.members[1] == self.name):
-            self._times = self._probe([readers[key] for key in probed])
+            self._times = self._probe([readers[key] for key in probed], size)
         return {
             key: Waveform(self._times, [read(time) for time in self._times])
             for key, read in readers.items()
         }
 
-    def _probe(self, readers: list[Any]) -> list[float]:
-        levels = [noise_level(read(0.0), *map(read, self._times)) for read in readers]
+    def _probe(self, readers: list[Any], size: float) -> list[float]:
+        levels = [noise_level(read, self._times, size) for read in readers]
         levels = np.max(self.ranks.allgather(levels), axis=0)
 
         def straight(start: float, end: float) -> bool:

@@ -32,10 +32,10 @@ class HookedLink(Link):
             hook = self._take if key in self.incoming else self._give
             self._register(action.one("module")["name"], partial(hook, key))
 
-    def advance(self, size: float, delivery: Delivery) -> None:
+    def advance(self, size: float, delivery: Delivery, ahead: bool = False) -> None:
         for samples in self._arrived.values():
             samples.clear()
-        super().advance(size, delivery)
+        super().advance(size, delivery, ahead)
         if not self.repeats:
             self._start = self._latest
 
@@ -89,9 +89,9 @@ class HookedLink(Link):
         vars(sys.modules[module])["performAction"] = perform
 
     @contextmanager
-    def _talking(self) -> Iterator[None]:
+    def _talking(self, window: int) -> Iterator[None]:
         try:
-            with super()._talking():
+            with super()._talking(window):
                 yield
         finally:
             if self._failure:

@@ -39,9 +39,9 @@ class Link(ABC):
     def connect(self, initial: Delivery) -> None:
         own = {tag["name"] for tag in self.tag.all("provide-mesh")}
         probed = [mesh for mesh in self.meshes if names.cell_probe(mesh) in own]
-        with self._talking():
+        with self._talking(self.window):
             self.precice = require_precice().Participant(
-                self.name, str(self.case.path), self.ranks.rank, self.ranks.size, self.ranks
+                self.name, str(self.case.path), self.ranks.rank, self.ranks.size
             )
             for mesh in probed:
                 origin = [0.0] * self.case.dimension(mesh)
@@ -53,12 +53,15 @@ class Link(ABC):
 
     def receive(self, size: float) -> dict[Key, Waveform]:
         """The solvers' latest data, for a window of this size."""
-        with self._talking():
+        with self._talking(self.window):
             return self._waveforms(size)
 
-    def advance(self, size: float, delivery: Delivery) -> None:
-        """One iteration of a window. `repeats` then says whether another must follow."""
-        with self._talking():
+    def advance(self, size: float, delivery: Delivery, ahead: bool = False) -> None:
+        """One iteration of a window. `repeats` then says whether another must follow.
+
+        `ahead` says that the call returns only when the solver has computed the next window.
+        """
+        with self._talking(self.window + ahead):
             self.precice.requires_writing_checkpoint()
             sets_size = self.scheme.first_sets_window and self.scheme.members[0] == self.name
             for start, end in pairwise([0.0, *delivery.times]):
@@ -100,11 +103,11 @@ class Link(ABC):
         return values
 
     @contextmanager
-    def _talking(self) -> Iterator[None]:
+    def _talking(self, window: int) -> Iterator[None]:
         try:
             yield
         except RuntimeError as error:
             raise InputError(
                 f"The coupling with {' or '.join(self.solvers)} ended in time window "
-                f"{self.window}. If the solver stopped, its log says why. preCICE says: {error}"
+                f"{window}. If the solver stopped, its log says why. preCICE says: {error}"
             ) from error

@@ -15,6 +15,7 @@ from ..waveform import SAME_TIME, merged
 MOST_SUBSTEPS = 1024
 _GOLDEN = (3 - 5**0.5) / 2  # far from every simple fraction, so no symmetry hides a bend
 _RESOLUTION = 1e-11
+_TIME_BLUR = 1e-13  # preCICE takes times within 1e-14 for equal
 
 Straight = Callable[[float, float], bool]
 
@@ -24,10 +25,11 @@ def is_straight(read: Callable[[float], Floats], start: float, end: float, noise
     return bool(np.abs(between - _GOLDEN * read(end)).max(initial=0) <= noise)
 
 
-def noise_level(first: Floats, *others: Floats) -> float:
-    """Rounding in the values, and in the time late in a long run."""
-    change = max(np.abs(sample - first).max(initial=0) for sample in others)
-    return 1e-9 * change + 1e-13 * np.abs(first).max(initial=0)
+def noise_level(read: Callable[[float], Floats], times: Sequence[float], size: float) -> float:
+    """Rounding in the values, in the time late in a long run, and in a very short window."""
+    first = read(0.0)
+    change = max(np.abs(read(time) - first).max(initial=0) for time in (_GOLDEN * times[0], *times))
+    return (1e-9 + _TIME_BLUR / size) * change + 1e-13 * np.abs(first).max(initial=0)
 
 
 def sample_times(straight: Straight, expected: Sequence[float]) -> list[float] | None:

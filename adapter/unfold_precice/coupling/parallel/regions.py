@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from logging import getLogger
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,15 +9,15 @@ import numpy as np
 
 from ...arrays import Flags, Floats
 from ...atomic import replacing
+from ...errors import InputError
 from ..case import Case
-from ..config import Config, Coupling
+from ..config import Config, Coupling, MeshHints
 
 if TYPE_CHECKING:
     from ..transfer import Transfer
 
 _FAR = 1e30
 _REGION_HEADING = "unfold-precice region, version 1: lowest and highest coordinates"
-_log = getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -41,37 +40,8 @@ class Slab:
         return (self.low <= points[:, self.axis]) & (points[:, self.axis] < self.high)
 
 
-def known_slabs(
-    config: Config, case: Case, coupling: Coupling, transfer: "Transfer", ranks: Any
-) -> dict[str, Slab] | None:
-    """This rank's slab of each mesh, or `None` if rank 0 must receive everything."""
-    if ranks.size == 1:
-        return None
-    bounds, obstacle = {}, _obstacle(case, coupling)
-    for pair in coupling.pairs:
-        meshes = pair.fluid, pair.solid
-        stated = [_stated(config, transfer, mesh) for mesh in meshes]
-        for mesh, own in zip(meshes, stated, strict=True):
-            choices = (own, *stated, _remembered(pair.cache, case.dimension(mesh)))
-            bounds[mesh] = next((box for box in choices if box is not None), bounds.get(mesh))
-    bounds = ranks.bcast(bounds)
-    if any(box is None for box in bounds.values()):
-        obstacle = obstacle or "no region, mesh file or cache says where the meshes lie"
-    if ranks.rank == 0:
-        _log.info(
-            "%d ranks. %s.",
-            ranks.size,
-            f"Rank 0 receives and scatters: {obstacle}" if obstacle else "Each receives its region",
-        )
-    return None if obstacle else {mesh: _slab(box, ranks) for mesh, box in bounds.items()}
-
-
-def remember_region(cache: Path, points: Floats) -> None:
-    with replacing(_region_file(cache)) as scratch:
-        np.savetxt(scratch, [points.min(axis=0), points.max(axis=0)], header=_REGION_HEADING)
-
-
-def _obstacle(case: Case, coupling: Coupling) -> str | None:
+def obstacle_to_regions(config: Config, case: Case, coupling: Coupling) -> str | None:
+    """Why the ranks cannot each receive a region from preCICE, if they cannot."""
     own = [case.named("participant", name) for name in (coupling.relay, coupling.deputy)]
     if case.is_hooked(coupling.relay):
         return "the case has initial data, remeshing or waveforms of degree 2 and up"
@@ -79,7 +49,32 @@ def _obstacle(case: Case, coupling: Coupling) -> str | None:
         return "the solvers send cells"
     if case.root.flag("wait-in-finalize") or case.scheme_of(coupling.deputy).tag.kind == "multi":
         return "both of the mapper's participants must be finalized"
+    for pair in coupling.pairs:
+        hints = [config.meshes.get(mesh, MeshHints()) for mesh in (pair.fluid, pair.solid)]
+        stated = any(entry.region or entry.file for entry in hints)
+        if not stated and _remembered(pair.cache, case.dimension(pair.fluid)) is None:
+            return f"no region, mesh file or cache says where {pair.fluid} or {pair.solid} lies"
     return None
+
+
+def own_slabs(
+    config: Config, case: Case, coupling: Coupling, transfer: "Transfer", ranks: Any
+) -> dict[str, Slab]:
+    """This rank's slab of each mesh."""
+    if obstacle_to_regions(config, case, coupling):
+        raise InputError("This MPI launcher is not known. Use mpirun, srun, or a single process.")
+    slabs = {}
+    for pair in coupling.pairs:
+        stated = {mesh: _stated(config, transfer, mesh) for mesh in (pair.fluid, pair.solid)}
+        for mesh, own in stated.items():
+            choices = (own, *stated.values(), _remembered(pair.cache, case.dimension(mesh)))
+            slabs[mesh] = _slab(next(box for box in choices if box is not None), ranks)
+    return slabs
+
+
+def remember_region(cache: Path, points: Floats) -> None:
+    with replacing(_region_file(cache)) as scratch:
+        np.savetxt(scratch, [points.min(axis=0), points.max(axis=0)], header=_REGION_HEADING)
 
 
 def _stated(config: Config, transfer: "Transfer", mesh: str) -> Floats | None:

@@ -1,0 +1,53 @@
+"""The mapper: check the case, then start the processes that its bridges need."""
+
+import time
+from functools import partial
+from logging import getLogger
+from multiprocessing import Pipe
+
+from ..errors import InputError
+from ..threads import set_threads
+from .case import Case
+from .checks import require_known_meshes, require_matching_bridge
+from .config import Config, Coupling
+from .parallel.launcher import launcher_rank
+from .parallel.regions import obstacle_to_regions
+from .processes import Job, run_in_children
+from .worker import couple, couple_at_front, map_for_front
+
+_log = getLogger(__name__)
+
+
+def run_bridges(config: Config, bridges: list[Coupling]) -> None:
+    rank = launcher_rank()
+    try:
+        case = Case(config.precice)
+        require_known_meshes(config, case)
+        for bridge in bridges:
+            require_matching_bridge(config, case, bridge)
+        set_threads(config.threads)
+        if rank is None:
+            run_in_children(partial(couple, config, case, bridge) for bridge in bridges)
+        else:
+            run_in_children(_jobs_of_rank(config, case, bridges, rank))
+    except (InputError, OSError):
+        time.sleep(2 if rank else 0)  # if rank 0 has failed too, it speaks for all
+        raise
+
+
+def _jobs_of_rank(config: Config, case: Case, bridges: list[Coupling], rank: int) -> list[Job]:
+    if len(bridges) > 1:
+        raise InputError(
+            "Under MPI each bridge is a run of its own. Start one with each of: "
+            + ", ".join(f"--bridge {bridge.relay}" for bridge in bridges)
+        )
+    given = config, case, bridges[0]
+    obstacle = obstacle_to_regions(*given)
+    if rank == 0:
+        scatters = f"Rank 0 receives and scatters, as {obstacle}."
+        _log.info(scatters if obstacle else "Each rank receives its own region.")
+    if not obstacle:
+        return [partial(couple, *given)]
+    front, ranks = Pipe()
+    jobs = [partial(map_for_front, *given, front), partial(couple_at_front, *given, ranks)]
+    return list(jobs[: 1 if rank else 2])
