@@ -35,7 +35,8 @@ def test_su2_markers(tmp_path):
 
 
 def test_stl_solids(tmp_path):
-    facet = "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 {} 0\nendloop\nendfacet"
+    corners = "vertex 0 0 0\nvertex 1 0 0\nvertex 0 {} 0"
+    facet = f"facet normal 0 0 1\nouter loop\n{corners}\nendloop\nendfacet"
     text = (
         f"solid a\n{facet.format(1)}\nendsolid\n\nSOLID b\n{facet.format(-1).upper()}\nENDSOLID\n\n"
     )

@@ -8,6 +8,7 @@ import argparse
 import logging
 import re
 import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
@@ -73,7 +74,9 @@ def _logging_to_stderr(level: int) -> Iterator[None]:
     logger.addHandler(handler)
     logger.setLevel(level)
     try:
-        yield
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: logger.warning("Warning: %s", message)
+            yield
     finally:
         logger.removeHandler(handler)
         logger.setLevel(before)

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         action="extend",
         metavar="FILE",
-        help="map these time steps in place of the source; a .pvd source needs no list",
+        help="further time steps of the source; a .pvd source needs no list",
     )
     add("--load-set", type=int, default=1, metavar="ID", help="Nastran's SID (default: 1)")
     add_field_options(parser)

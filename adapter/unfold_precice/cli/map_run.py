@@ -92,7 +92,8 @@ def map_files(arguments: argparse.Namespace) -> None:
 
 def _steps(source: Path, files: Sequence[Path] | None) -> tuple[list[Step], bool]:
     if files:
-        return numbered_steps(files), True
+        named = {path.resolve(): path for path in (source, *files)}
+        return numbered_steps(list(named.values())), True
     return (listed_steps(source), True) if is_series(source) else ([Step(0.0, source)], False)
 
 

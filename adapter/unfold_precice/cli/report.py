@@ -13,7 +13,6 @@ from .options import add_mapping_options
 
 if TYPE_CHECKING:
     from ..files.transfer import Mapped, Transfer
-    from ..report import Sample
 
 HELP = "write an HTML page, and its figures as JSON, that says whether to trust a mapping"
 
@@ -52,19 +51,10 @@ def report_files(page: Path | None) -> list[Path]:
 
 def write_transfer_report(page: Path, transfer: "Transfer", mapped: "Sequence[Mapped]") -> None:
     from ..report import write_report
+    from .report_fields import sample_of
 
     fluid, solid = (transfer.source, transfer.target)[:: 1 if transfer.to == "solid" else -1]
-    samples = [_sample(transfer, item) for item in mapped]
-    interface = mapped[0].interface if mapped else transfer.interface()
+    samples = [sample_of(transfer, item) for item in mapped]
+    interface = transfer.interface(mapped[0].given.on if mapped else "nodes")
     figures = write_report(page, interface, samples, names=(fluid.path.name, solid.path.name))
     logger.info("%s See %s.", figures["verdict"]["headline"], page)
-
-
-def _sample(transfer: "Transfer", item: "Mapped") -> "Sample":
-    from ..report import Sample
-
-    field, constraint = item.given, item.request.constraint or "consistent"
-    mapped = item.result.values if item.result.values.ndim == field.values.ndim else None
-    return Sample(
-        field.name, field.values, transfer.to, constraint, mapped, transfer.interface(field.on)
-    )

@@ -42,7 +42,7 @@ def _fans(blocks: list[Indices], node_count: int) -> Indices | None:
     """Around each node, triangles from one of its faces to each pair of the others that meet."""
     starts = np.concatenate([corners.ravel() for corners in blocks])
     ends = np.concatenate([np.roll(corners, -1, axis=1).ravel() for corners in blocks])
-    widths = np.concatenate([np.full(*corners.shape) for corners in blocks])
+    widths = np.concatenate([np.full(len(corners), corners.shape[1]) for corners in blocks])
     faces = np.repeat(np.arange(len(widths)), widths)
     starts, ends, faces = (column[starts != ends] for column in (starts, ends, faces))
     edges = starts * node_count + ends

@@ -4,6 +4,7 @@ On a solid's face a positive pressure pushes inwards. On a shell it pushes along
 there the sign depends on where the fluid is, which the nodal forces tell.
 """
 
+import logging
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -12,9 +13,13 @@ import numpy as np
 from ..arrays import Flags, Floats
 from ..errors import InputError
 from ..loads.elements import EDGES, FACES
+from ..surface.coverage import vector_text
 from .mesh_file import MeshFile
 from .skin import Faces, area_vectors
 
+logger = logging.getLogger(__name__)
+
+_NOTABLE_MISS = 0.02
 _LEAST_WETTED = 0.25  # of the push that a wetted face gets; ribs and spars get next to none
 
 
@@ -52,16 +57,21 @@ def face_pressures(
     return np.where(shells, np.where(both, net, one_sided), means)
 
 
-def resultant(target: MeshFile, pressures: Floats) -> Floats:
-    """The force that the solver will see, if the faces are flat."""
-    forces = pressures[:, None] * np.concatenate(
-        [
-            area_vectors(target.mesh.points, faces.corners)
-            * np.where(faces.numbers == 0, 1, -1)[:, None]
-            for faces in target.faces
-        ]
+def check_resultant(target: MeshFile, pressures: Floats, exact_forces: Floats) -> None:
+    """Log the force that the solver will see beside the fluid's, and warn if they differ."""
+    pushes = [
+        area_vectors(target.mesh.points, faces.corners) * np.where(faces.numbers, -1, 1)[:, None]
+        for faces in target.faces
+    ]
+    total, exact = pressures @ np.concatenate(pushes), exact_forces.sum(axis=0)
+    scale = max(np.linalg.norm(exact), np.linalg.norm(exact_forces, axis=1).sum() / 10)
+    text = (
+        f"The pressures give a force of {vector_text(total)}; the fluid's is {vector_text(exact)}."
     )
-    return forces.sum(axis=0)
+    if np.linalg.norm(total - exact) > _NOTABLE_MISS * scale:
+        logger.warning("Warning: %s With --load forces they are equal.", text)
+    else:
+        logger.info("%s", text)
 
 
 def _shares(faces: Faces) -> Floats:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from ..arrays import Floats
 from ..errors import InputError
 from ..interface import Interface
 from ..mesh import Mesh
-from .face_pressures import ShellLoads, face_pressures, require_faces, resultant
+from .face_pressures import ShellLoads, check_resultant, face_pressures, require_faces
 from .mesh_file import Field, MeshFile
 from .names import find
 from .requests import Request, completed
@@ -57,7 +58,8 @@ class Transfer:
         if on not in self._interfaces:
             meshes = self.source.mesh if on == "nodes" else self.source.centres, self.target.mesh
             self._interfaces[on] = self._build(*meshes[:: 1 if self.to == "solid" else -1])
-            logger.info("%s", self._interfaces[on].summary())
+            if logger.isEnabledFor(logging.INFO):
+                logger.info("%s", self._interfaces[on].summary())
         return self._interfaces[on]
 
     def take(self, request: Request, for_deck: bool = False) -> tuple[Request, Field]:
@@ -138,6 +140,6 @@ class Transfer:
 
         scale = self._area_scale(field.on)
         pressures = face_pressures(self.target, nodal * scale, shell_loads)
-        total = ", ".join(f"{part:.6g}" for part in resultant(self.target, pressures))
-        logger.info("The pressures on the solid's faces add up to a force of (%s).", total)
+        with suppress(InputError):  # where the wetted side is unknown, so is the fluid's force
+            check_resultant(self.target, pressures, self.forces(request, field))
         return pressures

@@ -68,6 +68,11 @@ def _field_section(field: dict[str, Any]) -> str:
         for b in field["balances"]
     ]
     text = f"Mapped to the {field['to']} as {field['constraint']}."
+    if field["as_forces"]:
+        text = (
+            "Integrated on the fluid and passed on as nodal forces, which keep its totals. "
+            "The picture shows the pressure itself, mapped as consistent."
+        )
     if trip := field["round_trip"]:
         text += (
             f" Its round-trip error, |P \u2212 P\u2032|/2, is {percent(trip['rms_over_range'])} of "

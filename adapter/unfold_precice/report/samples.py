@@ -20,7 +20,8 @@ class Sample(NamedTuple):
     mapped: the values on `to`, if they are known already.
     interface: the field's own mapping, if that is not the page's.
     areas: what each of `values` stands for, if they are not nodal.
-    loads: for a pressure, its nodal forces on the fluid and on the solid, each with their points.
+    forces: for a pressure, two sets of forces on the solid's nodes: one with the fluid's totals,
+        and the one that the solid gets. They are one array if it is loaded by those forces.
     """
 
     name: str
@@ -30,7 +31,7 @@ class Sample(NamedTuple):
     mapped: Floats | None = None
     interface: Interface | None = None
     areas: Floats | None = None
-    loads: tuple[tuple[Floats, Floats], tuple[Floats, Floats]] | None = None
+    forces: tuple[Floats, Floats] | None = None
 
 
 class Examined(NamedTuple):
@@ -59,6 +60,7 @@ def examine(sample: Sample, interface: Interface) -> Examined:
         "name": sample.name,
         "to": sample.to,
         "constraint": sample.constraint,
+        "as_forces": bool(sample.forces and sample.forces[0] is sample.forces[1]),
         "range": {side: _range(values[side]) for side in SIDES},
         "round_trip": round_trip,
         "balances": _balances(sample, interface, values),
@@ -96,12 +98,11 @@ def _round_trip(
 def _balances(
     sample: Sample, interface: Interface, values: dict[str, Floats]
 ) -> list[dict[str, Any]]:
-    if sample.loads:
-        return _force_balances(interface, *sample.loads)
+    if sample.forces:
+        return _force_balances(interface, [("solid", forces) for forces in sample.forces])
     is_vector = values["fluid"].shape[1:] == (interface.fluid.dimension,)
     if sample.constraint == "conservative" and is_vector:
-        fluid, solid = ((getattr(interface, side).points, values[side]) for side in SIDES)
-        return _force_balances(interface, fluid, solid)
+        return _force_balances(interface, [(side, values[side]) for side in SIDES])
     if sample.constraint == "conservative":
         return [_balance("Sum", values["fluid"], values["solid"])]
     if values["fluid"].ndim > 1 or interface.quality("solid").two_sided.any():
@@ -111,22 +112,21 @@ def _balances(
     return [_balance("Integral over the area", fluid_part, solid_part)]
 
 
-def _force_balances(
-    interface: Interface, fluid: tuple[Floats, Floats], solid: tuple[Floats, Floats]
-) -> list[dict[str, Any]]:
-    """In the fluid's frame, with moments about the mean of its nodes."""
-    if transform := interface.settings.transform:
-        solid = transform.apply(solid[0]), solid[1] @ transform.turn(solid[1].shape[1]).T
-    origin = placed_points(interface, "fluid").mean(axis=0)
-
-    def moments(points: Floats, forces: Floats) -> Floats:
-        arms, pulls = (np.pad(v, ((0, 0), (0, 3 - v.shape[1]))) for v in (points - origin, forces))
-        return np.cross(arms, pulls)[:, 0 if points.shape[1] == 3 else 2 :]
-
-    return [
-        _balance("Force", fluid[1], solid[1]),
-        _balance("Moment", moments(*fluid), moments(*solid)),
-    ]
+def _force_balances(interface: Interface, loads: list[tuple[str, Floats]]) -> list[dict[str, Any]]:
+    """Of two (side, nodal forces), in the fluid's frame and about the mean of its nodes."""
+    origin, transform = interface.fluid.points.mean(axis=0), interface.settings.transform
+    forces, moments = [], []
+    for side, given in loads:
+        turns = (
+            transform.turn(len(origin)).T if transform and side == "solid" else np.eye(len(origin))
+        )
+        forces.append(given @ turns)
+        arms, pulls = (
+            np.pad(vectors, ((0, 0), (0, 3 - len(origin))))
+            for vectors in (placed_points(interface, side) - origin, forces[-1])
+        )
+        moments.append(np.cross(arms, pulls)[:, 0 if len(origin) == 3 else 2 :])
+    return [_balance("Force", *forces), _balance("Moment", *moments)]
 
 
 def _balance(quantity: str, fluid_parts: Floats, solid_parts: Floats) -> dict[str, Any]:

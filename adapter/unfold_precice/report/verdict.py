@@ -69,7 +69,7 @@ def _mesh_checks(figures: dict[str, Any], side: str) -> Iterator[Check]:
 
 def _field_checks(field: dict[str, Any]) -> Iterator[Check]:
     name = f"\u201c{field['name']}\u201d"
-    if field["round_trip"]:
+    if field["round_trip"] and not field["as_forces"]:
         error = field["round_trip"]["rms_over_range"]
         text = (
             f"{name} has a round-trip error of {percent(error)} of its range: "

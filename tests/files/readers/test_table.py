@@ -45,7 +45,7 @@ def test_a_workbook(tmp_path):
 
 
 def test_fluents_profiles_are_sets(tmp_path):
-    text = "((hub point 1)\n(x 0)(y 0)(z 0)(p 1))\n((tip point 2)\n(x\n1\n2)\n(y 1 2)\n(z 1 2)\n(p 5 6)\n)"
+    text = "((hub point 1)\n(x 0)(y 0)(z 0)(p 1))\n((tip point 2)\n(x\n1\n2)(y 1 2)(z 1 2)(p 5 6))"
     assert read_text(tmp_path / "a.prof", text, "tip").field("p").values.tolist() == [5, 6]
 
 

@@ -38,8 +38,19 @@ def test_mixed_faces_keep_their_own_values(tmp_path, suffix, binary):
 
 @pytest.mark.parametrize(
     "name",
-    "Voxel Hexahedron Wedge Pyramid Polyhedron HexagonalPrism QuadraticTetrahedron QuadraticWedge "
-    "QuadraticPyramid TriQuadraticHexahedron BiQuadraticQuadraticWedge".split(),
+    [
+        "Voxel",
+        "Hexahedron",
+        "Wedge",
+        "Pyramid",
+        "Polyhedron",
+        "HexagonalPrism",
+        "QuadraticTetrahedron",
+        "QuadraticWedge",
+        "QuadraticPyramid",
+        "TriQuadraticHexahedron",
+        "BiQuadraticQuadraticWedge",
+    ],
 )
 def test_the_skin_of_each_volume_cell(tmp_path, name):
     grid = with_fields(getattr(examples.cells, name)())
