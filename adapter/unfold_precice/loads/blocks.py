@@ -17,7 +17,7 @@ _RIGHT_ANGLE_COSINE = 0.1
 
 @dataclass(frozen=True)
 class Block:
-    """Cells of one kind.
+    """Cells of one kind, in the spatial order of their facets.
 
     nodes: (m, k) the caller's node numbers.
     numbers: (m,) each cell's place among all the caller's cells.
@@ -46,7 +46,7 @@ def given_blocks(surface: Surface, cells: tuple[Indices, ...]) -> tuple[list[Blo
     facet_of[cell_of] = np.arange(len(cell_of))
     blocks = []
     for element, nodes, numbers in numbered:
-        kept = facet_of[numbers] >= 0
+        kept = np.argsort(facet_of[numbers])[(facet_of[numbers] < 0).sum() :]
         facet = facet_of[numbers[kept]]
         signs = np.where(surface.turned[facet], -1.0, 1.0)
         blocks.append(Block(element, nodes[kept], numbers[kept], facet, signs))

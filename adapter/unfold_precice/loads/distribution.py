@@ -6,12 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from ..arrays import Flags, Floats
+from ..arrays import Flags, Floats, Indices
+from ..quality import Quality
 from ..surface.surface import Surface
+from ..vectors import lengths
 from .blocks import found_blocks
 from .couples import Couples
 from .patches import Patches, dual_patches
-from .quadrature import Integrals, Ordered, gauss_orders, integrate, survey
+from .quadrature import Integrals, Ordered, gauss_orders, integrate
 from .shapes import SolidShapes
 
 
@@ -33,13 +35,17 @@ class Distribution:
 
 @dataclass(frozen=True)
 class Distributor:
-    """Two matched surfaces; `covered` and `two_sided` flag the fluid's given nodes."""
+    """Two matched surfaces, and for each of the fluid's given nodes:
+
+    facet: the solid's facet under it.
+    quality: its gap, and whether it is covered or wets a shell.
+    """
 
     fluid: Surface
     solid: Surface
     shapes: SolidShapes | None
-    covered: Flags
-    two_sided: Flags
+    facet: Indices
+    quality: Quality
 
     def of_patches(self, groups: list[Patches], sources: int) -> Distribution:
         near, far = self._split(groups)
@@ -99,16 +105,20 @@ class Distributor:
         for patches in groups:
             is_near: Flags = np.zeros(len(patches), bool)
             if self.shapes:
-                is_near, crossings = survey(patches, self.shapes)
-                is_near |= self.two_sided[patches.nodes].all(axis=1)
-                is_near &= self.covered[patches.nodes].all(axis=1)
+                is_near = self._lies_on_cells(patches)
                 chosen = patches[is_near]
-                near.append(
-                    (chosen, gauss_orders(chosen, crossings[is_near], len(self.solid.facets)))
-                )
+                crossings = self.shapes.crossings(self.facet[chosen.nodes[:, :4]], chosen.sides)
+                near.append((chosen, gauss_orders(chosen, crossings, len(self.solid.facets))))
             rest = patches[~is_near]
             far.append((rest, np.full((len(rest), 2), rest.least_order)))
         return near, far
+
+    def _lies_on_cells(self, patches: Patches) -> Flags:
+        """The gap may be a solid cell wide, plus what the fluid's own facets cut off a curve."""
+        nodes, quality = patches.nodes, self.quality
+        slack = 0.3 * lengths(patches.sides).max(axis=(1, 2))
+        is_close = quality.gap[nodes] <= self.solid.facet_sizes[self.facet[nodes]] + slack[:, None]
+        return np.asarray(((is_close | quality.two_sided[nodes]) & quality.covered[nodes]).all(1))
 
     def _on_solid(self, near: Ordered, sources: int) -> Integrals:
         return integrate(near, (len(self.solid.given_points), sources), self._origin, self.shapes)

@@ -49,10 +49,11 @@ class Patches:
 
     def sample(self, at: Floats) -> tuple[Floats, Floats]:
         """Positions, and area vectors per reference area, at (q, 2) points: both (m, q, 3)."""
-        along_u, along_v = (slopes @ self.points for slopes in self.element.slopes(at))
+        functions = np.stack([self.element.values(at), *self.element.slopes(at)])
+        points, along_u, along_v = np.tensordot(functions, self.points, (2, 1)).swapaxes(1, 2)
         across = self.depth if self.element.shape == "edge" else along_v
         vectors = np.cross(along_u, across) * self.signs[:, None, None]
-        return self.element.values(at) @ self.points, vectors
+        return np.ascontiguousarray(points), vectors
 
     def interpolation(self, at: Floats) -> Floats:
         """(q, sources) the weights of a patch's values."""

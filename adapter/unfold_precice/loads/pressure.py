@@ -26,9 +26,8 @@ class PressureLoads:
         is_beam = self._solid.is_curve and self._mesh.dimension == 3
         has_faces = self._solid.has_cells and not is_beam
         shapes = SolidShapes(self._solid, solid.cells) if has_faces else None
-        self._distributor = Distributor(
-            self._fluid, self._solid, shapes, quality.covered, quality.two_sided
-        )
+        facet = placement.location.facet[np.argsort(placement.nodes)]
+        self._distributor = Distributor(self._fluid, self._solid, shapes, facet, quality)
         self._of_cells: dict[tuple[str, str | None], Distribution] = {}
         self._of_faces: tuple[Floats, Distribution] | None = None
 
@@ -90,7 +89,7 @@ class PressureLoads:
 
     def _for_cells(self, on: str, wetted: str | None) -> Distribution:
         fluid, cells, depth = self._fluid, self._mesh.cells, self._depth()
-        two_sided = self._distributor.two_sided[fluid.given_of[fluid.facets[:, 0]]]
+        two_sided = self._distributor.quality.two_sided[fluid.given_of[fluid.facets[:, 0]]]
         signs = into_the_fluid(fluid, self._solid, two_sided, wetted)
         blocks = given_blocks(fluid, cells)[0] if cells else found_blocks(fluid)
         groups = [cell_patches(block, fluid.given_points, signs, on, depth) for block in blocks]

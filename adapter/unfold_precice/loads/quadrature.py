@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from ..arrays import Flags, Floats, Indices
+from ..arrays import Floats, Indices
 from ..vectors import lengths, sums_at
 from .patches import Patches
 from .shapes import SolidShapes
@@ -30,22 +30,6 @@ class Integrals(NamedTuple):
     moments: Floats
 
 
-def survey(patches: Patches, shapes: SolidShapes) -> tuple[Flags, Floats]:
-    """Whether each patch lies on the solid's cells, and how many it spans each way, (m, 2)."""
-    is_near, crossings = np.ones(len(patches), bool), np.zeros((len(patches), 2))
-    for start in range(0, len(patches), _CHUNK):
-        chunk = slice(start, start + _CHUNK)
-        sides = patches[chunk].sides.reshape(-1, 4, 3)
-        slack = 0.3 * lengths(sides).max(axis=1)
-        for probe in patches.element.rule(2, 2)[0]:
-            points, vectors = patches[chunk].sample(probe[None])
-            found = shapes.locate(points[:, 0], vectors[:, 0])
-            is_near[chunk] &= found.gap <= shapes.surface.facet_sizes[found.facet] + slack
-            spanned = shapes.crossings(found.facet, sides).reshape(-1, 2, 2).max(axis=2)
-            crossings[chunk] = np.maximum(crossings[chunk], spanned)
-    return is_near, crossings
-
-
 def gauss_orders(patches: Patches, crossings: Floats, facet_count: int) -> Indices:
     """(m, 2) enough points to see every solid facet, from a short list of orders."""
     wanted = _POINTS_A_CROSSING * np.minimum(crossings, facet_count) + 1
@@ -62,7 +46,7 @@ def integrate(
 ) -> Integrals:
     """Over patches with their orders. Without `solid`, the fluid's own nodes take the loads."""
     nodes, sources = shape
-    entries, moments = [(np.zeros(0), np.zeros(0, int), np.zeros(0, int))], np.zeros((sources, 3))
+    entries, moments = [(np.zeros(0), *np.zeros((2, 0), np.int32))], np.zeros((sources, 3))
     for patches, at, weights in _chunks(groups):
         points, vectors = patches.sample(at)
         shares = patches.interpolation(at) * weights[:, None]
@@ -77,10 +61,11 @@ def integrate(
         part = (
             carriers.T @ _rows(np.concatenate([forces, areas], 2), columns, 4 * sources)
         ).tocoo()
-        entries.append((part.data, *part.coords))
+        entries.append((part.data, *np.array(part.coords, np.int32)))
         turning = shares.T @ np.cross(vectors, points - origin)
         moments += sums_at(patches.sources.ravel(), turning.reshape(-1, 3), sources)
     values, *places = map(np.concatenate, zip(*entries, strict=True))
+    entries.clear()
     total = coo_array((values, tuple(places)), shape=(nodes, 4 * sources)).tocsr()
     *by_axis, by_area = (total[:, k * sources : (k + 1) * sources] for k in range(4))
     return Integrals(by_axis, by_area, moments)

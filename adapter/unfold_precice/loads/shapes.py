@@ -1,12 +1,13 @@
 """The solid's shape functions, at any point of the fluid."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from ..arrays import Floats, Indices
 from ..surface.cells import spans
 from ..surface.matching import locate
-from ..surface.search import Location
 from ..surface.surface import Surface
 from ..vectors import directions, products
 from .blocks import Block, given_blocks
@@ -18,18 +19,20 @@ _NEWTON_STEPS = 3
 class SolidShapes:
     def __init__(self, surface: Surface, cells: tuple[Indices, ...]):
         self.surface = surface
-        self.blocks, self._cell_of = given_blocks(surface, cells)
-
-    def locate(self, points: Floats, normals: Floats) -> Location:
-        return locate(self.surface, points, directions(normals))
+        self.blocks, numbers = given_blocks(surface, cells)
+        self._cells_of_facets = []  # for each block, the row of each facet's cell, or -1
+        for block in self.blocks:
+            row_of = np.full(numbers.max() + 1, -1)
+            row_of[block.numbers] = np.arange(len(block.numbers))
+            self._cells_of_facets.append(row_of[numbers])
 
     def at(self, points: Floats, normals: Floats) -> csr_array:
         """(points, solid nodes) the values under each point, on the face of its normal."""
-        location = self.locate(points, normals)
-        cells, entries = self._cell_of[location.facet], []
-        for block in self.blocks:
-            rows = np.flatnonzero(np.isin(cells, block.numbers, kind="table"))
-            nodes = block.nodes[np.searchsorted(block.numbers, cells[rows])]
+        location = locate(self.surface, points, directions(normals))
+        entries = []
+        for block, cell_of in zip(self.blocks, self._cells_of_facets, strict=True):
+            rows = np.flatnonzero(cell_of[location.facet] >= 0)
+            nodes = block.nodes[cell_of[location.facet[rows]]]
             at = self._on_facet(block, nodes, location.facet[rows], location.barycentric[rows])
             if not block.element.is_affine:
                 offsets = self.surface.given_points[nodes] - points[rows, None]
@@ -40,14 +43,26 @@ class SolidShapes:
         shape = len(points), len(self.surface.given_points)
         return coo_array((values, (rows, columns)), shape=shape).tocsr()
 
-    def crossings(self, facets: Indices, ways: Floats) -> Floats:
-        """(m, w) how many facets like `facets` (m,) lie along each of the vectors (m, w, 3)."""
-        corners = self.surface.points[self.surface.facets[facets]]
-        vectors = spans(self.surface.points, self.surface.facets[facets])[:, None]
-        squares = np.maximum(products(vectors, vectors), np.finfo(float).tiny)
-        if not self.surface.is_curve:  # the gradients of the barycentric coordinates
-            vectors = np.cross(vectors, np.roll(corners, 1, axis=1) - corners) / 2
-        return np.abs(ways @ vectors.transpose(0, 2, 1)).max(axis=2) / squares
+    def crossings(self, facets: Indices, sides: Floats) -> Floats:
+        """(m, 2) how many facets like any of `facets` (m, f) lie along `sides` (m, 2, 2, 3)."""
+        most = np.zeros((len(facets), 2))
+        for column in facets.T:
+            spanned = sides.reshape(-1, 4, 3) @ self._gradients[column]
+            most = np.maximum(
+                most, np.abs(spanned).reshape(-1, 2, 2 * spanned.shape[2]).max(axis=2)
+            )
+        return most
+
+    @cached_property
+    def _gradients(self) -> Floats:
+        """(facets, 3, corners) of the barycentric coordinates; one serves a segment."""
+        points, facets = self.surface.points, self.surface.facets
+        vectors = spans(points, facets)[:, None]
+        vectors /= np.maximum(products(vectors, vectors), np.finfo(float).tiny)[..., None]
+        if not self.surface.is_curve:
+            sides = points[np.roll(facets, 1, axis=1)] - points[facets]
+            vectors = np.cross(vectors, sides) / 2
+        return vectors.transpose(0, 2, 1).copy()
 
     def _on_facet(self, block: Block, nodes: Indices, facets: Indices, weights: Floats) -> Floats:
         """Reference coordinates, interpolated between those of the facet's corners."""
