@@ -137,6 +137,7 @@ class Interface:
         *,
         area_vectors: ArrayLike | None = None,
         wetted: str | None = None,
+        to: str = "solid",
     ) -> Floats:
         """The solid's nodal forces, with the total force and moment of the fluid mesh.
 
@@ -144,9 +145,12 @@ class Interface:
         area_vectors: (n, dimension), out of the fluid, if the fluid's points are face centres.
         wetted: "outside" or "inside" of a body, or "front" or "back" of the cell normals. By
             default, outside of a body and in front of an open sheet; a tube needs it stated.
+        to: "fluid" gives the same load on the fluid's own nodes instead.
         """
         loads = self._part("loads", lambda build: PressureLoads(build, self.fluid, self.solid))
-        forces, beyond_cells = loads.forces(pressure, on, area_vectors, wetted)
+        forces, beyond_cells = loads.forces(pressure, on, to, area_vectors, wetted)
+        if to == "fluid":
+            return beyond_cells
         if self.settings.transform:
             forces = forces @ self._change_of_frame("solid", "conservative").T
         if beyond_cells.any():

@@ -162,7 +162,7 @@ def test_loads_are_smooth_on_a_finer_solid(form, solid_cells):
     given = vectors if form == "centres" or not is_oriented else None
     loads = interface.pressure_to_forces(np.ones(len(fluid)), area_vectors=given)
     inner = (np.abs(solid.points[:, :2] - 0.5) < 0.36).all(axis=1)
-    assert -loads[inner, 2] == pytest.approx(solid.areas[inner], rel=0.08 if solid_cells else 0.2)
+    assert -loads[inner, 2] == pytest.approx(solid.areas[inner], rel=0.08)
 
 
 def test_one_fluid_cell_spreads_over_a_fine_solid():
@@ -259,6 +259,23 @@ def test_inner_and_outer_pressure_oppose_on_a_closed_shell(cells):
     assert (loads * shell.points).sum() == pytest.approx(
         4 * np.pi * (3 * 0.99**2 - 1.01**2), rel=0.03
     )
+
+
+@BOTH
+@pytest.mark.parametrize("name", ["thinner-solid", "wingbox", "section"])
+def test_the_load_on_the_fluids_own_nodes_has_the_same_totals(name, cells):
+    fluid, solid, interface = built(name, cells)
+    forces, loads = (
+        interface.pressure_to_forces(fluid.pressure, to=to) for to in ("fluid", "solid")
+    )
+    assert max(imbalance(fluid.points, forces, solid.points, loads)) < 1e-10
+
+
+def test_coincident_bare_solid_nodes_share_their_load():
+    solid = plate((9, 9))
+    interface = Interface(plate((12, 12)).mesh(), np.vstack([solid.points, solid.points[40:41]]))
+    loads = interface.pressure_to_forces(np.ones(144))
+    assert -loads[[40, -1], 2] == pytest.approx(solid.areas[40] / 2, rel=0.05)
 
 
 def test_forces_arrive_in_the_solids_frame():

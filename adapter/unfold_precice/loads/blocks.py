@@ -32,8 +32,13 @@ class Block:
     signs: Floats
 
 
-def given_blocks(surface: Surface, cells: tuple[Indices, ...]) -> tuple[list[Block], Indices]:
-    """Without lines among faces, repeats and collapsed cells. Also each facet's cell number."""
+def blocks_of(surface: Surface, cells: tuple[Indices, ...] = ()) -> tuple[list[Block], Indices]:
+    """The blocks, and the number of each facet's cell. Without `cells`, they are found."""
+    return _given_blocks(surface, cells) if cells else _found_blocks(surface)
+
+
+def _given_blocks(surface: Surface, cells: tuple[Indices, ...]) -> tuple[list[Block], Indices]:
+    """Without lines among faces, repeats and collapsed cells."""
     elements = EDGES if surface.is_curve else FACES
     starts = np.cumsum([0, *map(len, cells)])
     numbered = [
@@ -79,19 +84,21 @@ def membership(blocks: list[Indices], node_count: int) -> csr_array:
     return csr_array((np.ones(widths.sum()), places), shape=(len(widths), node_count)).sign()
 
 
-def found_blocks(surface: Surface) -> list[Block]:
+def _found_blocks(surface: Surface) -> tuple[list[Block], Indices]:
     """The facets, with the halves of rectangles joined: where the cut falls is chance."""
-    nodes, every = surface.given_of[surface.facets], np.arange(len(surface.facets))
-    parts: list[tuple[Element, Indices, Indices]] = [(EDGES[2], nodes[:, :2], every)]
-    if not surface.is_curve:
-        edges = _rectangle_cuts(surface)
-        twins, corners = surface.twins[edges], nodes.ravel()
-        quads = [edges, _later(twins, 2), _later(edges, 1), _later(edges, 2)]
-        single = np.setdiff1d(every, np.append(edges, twins) // 3)
-        parts = [(FACES[3], nodes[single], single), (FACES[4], corners[quads].T, edges // 3)]
-    return [
-        Block(element, cells, facet, facet, np.ones(len(facet))) for element, cells, facet in parts
-    ]
+
+    def block(element: Element, cells: Indices, facet: Indices) -> Block:
+        return Block(element, cells, facet, facet, np.ones(len(facet)))
+
+    nodes, numbers = surface.given_of[surface.facets], np.arange(len(surface.facets))
+    if surface.is_curve:
+        return [block(EDGES[2], nodes[:, :2], numbers)], numbers
+    edges = _rectangle_cuts(surface)
+    twins = surface.twins[edges]
+    quads = nodes.ravel()[[edges, _later(twins, 2), _later(edges, 1), _later(edges, 2)]].T
+    single = np.setdiff1d(numbers, np.append(edges, twins) // 3)
+    numbers[twins // 3] = edges // 3
+    return [block(FACES[3], nodes[single], single), block(FACES[4], quads, edges // 3)], numbers
 
 
 def _later(corners: Indices, steps: int) -> Indices:

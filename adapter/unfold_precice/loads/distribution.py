@@ -9,8 +9,8 @@ from scipy.sparse import csr_array, diags_array
 from ..arrays import Flags, Floats, Indices
 from ..quality import Quality
 from ..surface.surface import Surface
-from ..vectors import lengths
-from .blocks import found_blocks
+from ..vectors import lengths, sums_at
+from .blocks import blocks_of
 from .couples import Couples
 from .patches import Patches, dual_patches
 from .quadrature import Integrals, Ordered, gauss_orders, integrate
@@ -61,7 +61,7 @@ class Distributor:
         fluid = self.fluid
         duals = [
             dual_patches(block, fluid.given_points, fluid.plane_normal)
-            for block in found_blocks(fluid)
+            for block in blocks_of(fluid)[0]
         ]
         near, far = self._split(duals)
         is_near = np.ones(len(area_vectors), bool)
@@ -86,6 +86,8 @@ class Distributor:
         if self._couples:
             moments = distribution.shares @ (distribution.moments * pressure[:, None])
             on_solid += self._couples.forces(moments)
+        if not self.solid.has_cells:  # then nothing tells coincident nodes apart
+            on_solid = shared_equally(self.solid, on_solid)
         return on_solid, on_fluid
 
     @cached_property
@@ -142,3 +144,9 @@ def _by_source(areas: csr_array) -> csr_array:
     """Scaled so that each column adds up to 1, unless it is empty."""
     totals = areas.sum(axis=0)
     return areas @ diags_array(1 / np.where(totals > 0, totals, np.inf))
+
+
+def shared_equally(surface: Surface, values: Floats) -> Floats:
+    """(n, components) values of the given nodes, averaged over those that coincide."""
+    nodes = surface.node_of
+    return (sums_at(nodes, values, len(surface.points)) / np.bincount(nodes)[:, None])[nodes]

@@ -1,5 +1,7 @@
 """Check a pressure and what is said about it, and apply the distribution that fits."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -8,9 +10,10 @@ from ..build import Build
 from ..errors import InputError, require_choice
 from ..guards import require_one_sheet
 from ..mesh import Mesh
+from ..settings import SIDES
 from . import WETTED
-from .blocks import found_blocks, given_blocks
-from .distribution import Distribution, Distributor
+from .blocks import blocks_of
+from .distribution import Distribution, Distributor, shared_equally
 from .patches import cell_patches
 from .shapes import SolidShapes
 from .wetted_side import into_the_fluid
@@ -24,21 +27,27 @@ class PressureLoads:
         self._mesh, self._fluid, self._solid = fluid, placement.target, placement.source
         self._doubles = build.nodes("fluid").doubles
         is_beam = self._solid.is_curve and self._mesh.dimension == 3
-        has_faces = self._solid.has_cells and not is_beam
-        shapes = SolidShapes(self._solid, solid.cells) if has_faces else None
+        shapes = None if is_beam else SolidShapes(self._solid, solid.cells)
         facet = placement.location.facet[np.argsort(placement.nodes)]
-        self._distributor = Distributor(self._fluid, self._solid, shapes, facet, quality)
-        self._of_cells: dict[tuple[str, str | None], Distribution] = {}
-        self._of_faces: tuple[Floats, Distribution] | None = None
+        distributor = Distributor(self._fluid, self._solid, shapes, facet, quality)
+        self._distributors = {"solid": distributor, "fluid": replace(distributor, shapes=None)}
+        self._of_cells: dict[tuple[str, str, str | None], Distribution] = {}
+        self._of_faces: dict[str, tuple[Floats, Distribution]] = {}
 
     def forces(
-        self, pressure: ArrayLike, on: str, area_vectors: ArrayLike | None, wetted: str | None
+        self,
+        pressure: ArrayLike,
+        on: str,
+        to: str,
+        area_vectors: ArrayLike | None,
+        wetted: str | None,
     ) -> tuple[Floats, Floats]:
         """Forces on the solid's nodes, and on fluid nodes that have no solid cell underneath.
 
-        Both are in the fluid's frame.
+        Both are in the fluid's frame. With `to` "fluid", all are on the fluid's nodes.
         """
         require_choice("place of the pressure", on, ("nodes", "faces"))
+        require_choice("side", to, SIDES)
         if wetted is not None:
             require_choice("wetted side", wetted, WETTED)
             if area_vectors is not None:
@@ -47,16 +56,15 @@ class PressureLoads:
             on = "nodes"  # which may be the centres of faces
         values = self._checked(pressure, on)
         if area_vectors is not None:
-            distribution = self._for_faces(area_vectors)
+            distribution = self._for_faces(to, area_vectors)
         else:
             if not self._mesh.cells:
                 require_one_sheet(self._doubles, values[:, None], self._mesh)
-                nodes = self._fluid.node_of
-                values = (np.bincount(nodes, values) / np.bincount(nodes))[nodes]
-            if (on, wetted) not in self._of_cells:
-                self._of_cells[on, wetted] = self._for_cells(on, wetted)
-            distribution = self._of_cells[on, wetted]
-        on_solid, on_fluid = self._distributor.forces(distribution, values)
+                values = shared_equally(self._fluid, values[:, None])[:, 0]
+            if (to, on, wetted) not in self._of_cells:
+                self._of_cells[to, on, wetted] = self._for_cells(to, on, wetted)
+            distribution = self._of_cells[to, on, wetted]
+        on_solid, on_fluid = self._distributors[to].forces(distribution, values)
         return on_solid[:, : self._mesh.dimension], on_fluid[:, : self._mesh.dimension]
 
     def _count(self, on: str) -> int:
@@ -74,26 +82,26 @@ class PressureLoads:
         require_finite("Pressures", values)
         return values.ravel()
 
-    def _for_faces(self, given: ArrayLike) -> Distribution:
+    def _for_faces(self, to: str, given: ArrayLike) -> Distribution:
         vectors = as_floats("Area vectors", given)
         if vectors.shape != self._mesh.points.shape:
             raise InputError(
                 f"Area vectors must have shape {self._mesh.points.shape}, not {vectors.shape}: "
                 "the fluid's points are then the centres of its faces, with one vector each."
             )
-        if self._of_faces is None or not np.array_equal(vectors, self._of_faces[0]):
+        if to not in self._of_faces or not np.array_equal(vectors, self._of_faces[to][0]):
             require_finite("Area vectors", vectors)
             in_space = np.pad(vectors, [(0, 0), (0, 3 - self._mesh.dimension)])
-            self._of_faces = vectors.copy(), self._distributor.of_faces(in_space)
-        return self._of_faces[1]
+            self._of_faces[to] = vectors.copy(), self._distributors[to].of_faces(in_space)
+        return self._of_faces[to][1]
 
-    def _for_cells(self, on: str, wetted: str | None) -> Distribution:
+    def _for_cells(self, to: str, on: str, wetted: str | None) -> Distribution:
         fluid, cells, depth = self._fluid, self._mesh.cells, self._depth()
-        two_sided = self._distributor.quality.two_sided[fluid.given_of[fluid.facets[:, 0]]]
+        two_sided = self._distributors[to].quality.two_sided[fluid.given_of[fluid.facets[:, 0]]]
         signs = into_the_fluid(fluid, self._solid, two_sided, wetted)
-        blocks = given_blocks(fluid, cells)[0] if cells else found_blocks(fluid)
+        blocks = blocks_of(fluid, cells)[0]
         groups = [cell_patches(block, fluid.given_points, signs, on, depth) for block in blocks]
-        return self._distributor.of_patches(groups, self._count(on))
+        return self._distributors[to].of_patches(groups, self._count(on))
 
     def _depth(self) -> Floats:
         """What gives a curve its area: unit depth in 2D, the solid's in a quasi-2D case."""

@@ -10,7 +10,7 @@ from ..surface.cells import spans
 from ..surface.matching import locate
 from ..surface.surface import Surface
 from ..vectors import directions, products
-from .blocks import Block, given_blocks
+from .blocks import Block, blocks_of
 from .elements import Element
 
 _NEWTON_STEPS = 3
@@ -19,7 +19,7 @@ _NEWTON_STEPS = 3
 class SolidShapes:
     def __init__(self, surface: Surface, cells: tuple[Indices, ...]):
         self.surface = surface
-        self.blocks, numbers = given_blocks(surface, cells)
+        self.blocks, numbers = blocks_of(surface, cells)
         self._cells_of_facets = []  # for each block, the row of each facet's cell, or -1
         for block in self.blocks:
             row_of = np.full(numbers.max() + 1, -1)
