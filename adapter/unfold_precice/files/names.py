@@ -15,7 +15,7 @@ _COMPONENT = (
     re.compile(r"(?P<name>.+?) (?P<axis>[uvw])"),
 )
 _COORDINATE = re.compile(
-    r"(?:initial|points?|coord(?:inate)?s?|pos(?:ition)?|node|centroid)?"
+    r"(?:initial|points?|coord(?:inate)?s?|pos(?:ition)?|node|face|centroid)?"
     r"([xyz])(?:coord(?:inate)?|location|pos(?:ition)?)?"
     r"|(?:points|coord(?:inate)?s)([012])"
 )

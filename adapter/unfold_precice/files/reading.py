@@ -24,7 +24,7 @@ _BY_SUFFIX = {
     suffix: reader
     for reader, suffixes in {
         "vtu": ".vtu",
-        "vtk": ".vtk .vtp .vts .vtr .vti .vtm .pvtu .pvtp .pvts .vtkhdf .case .obj",
+        "vtk": ".vtk .vtp .vts .vtr .vti .vtm .pvtu .pvtp .pvts .obj",
         "stl": ".stl",
         "su2": ".su2",
         "abaqus": ".inp",

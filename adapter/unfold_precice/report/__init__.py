@@ -23,7 +23,7 @@ def write_report(
     path: str | os.PathLike[str],
     interface: Interface,
     samples: Sequence[Sample] = (),
-    names: tuple[str, str] = ("fluid", "solid"),
+    names: tuple[str, str] = ("mesh", "mesh"),
 ) -> dict[str, Any]:
     """Write the page, and beside it a .json file with the figures, which are also returned.
 

@@ -17,8 +17,7 @@ def render(figures: dict[str, Any], scene: dict[str, Any]) -> str:
 
     verdict = figures["verdict"]
     return Template(asset("page.html")).substitute(
-        fluid=escape(figures["fluid"]["name"]),
-        solid=escape(figures["solid"]["name"]),
+        {side: escape(figures[side]["name"]) for side in SIDES},
         level=verdict["level"],
         headline=escape(verdict["headline"]),
         findings="".join(f"<li>{escape(finding)}</li>" for finding in verdict["findings"]),

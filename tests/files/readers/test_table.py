@@ -22,6 +22,8 @@ def body(separator=",", before="", after=""):
         "x;y;z;p\n" + body(";").replace(".", ","),
         "x,y,z,p\n" + body('","', '"', '"').replace(".", ","),
         "x\ty\tz\tp\nm\tm\tm\tPa\n" + body("\t"),
+        "x y z of the wing\nx,y,z,p\n" + body(),
+        "# face_x face_y face_z p\n" + body(" "),
         "zone,x,y,z,p\n" + body(before="wing,"),
         '"Points:0","Points:1","Points:2","p"\n' + body(),
         "X (m)  Y (m)  Z (m)  p (Pa)\n" + body("  "),

@@ -97,7 +97,7 @@ def _header(rows: list[Row]) -> tuple[list[str], str | None, int]:
                 cells = _cells(below.text, separator)
                 if coordinate_columns(cells):
                     break
-                if any(_NUMBER.match(cells[axis].strip()) for axis in axes if axis < len(cells)):
+                if len(cells) > max(axes) and any(_NUMBER.match(cells[a].strip()) for a in axes):
                     return names, separator, start
     if found_names:
         raise InputError("there are no rows of numbers below its header")
