@@ -7,7 +7,6 @@ from sklearn.manifold import Isomap
 
 from benchmarks.study.speed import plain_cloud
 from tests.unfolding.algorithms.clouds import angle_between, cylinder
-from unfold_precice import InputError
 from unfold_precice.optional import MissingDependency
 from unfold_precice.settings import FIT_UNFOLDINGS, UNFIT_UNFOLDINGS, Settings
 from unfold_precice.unfolding.algorithms import chosen_algorithm
@@ -58,15 +57,6 @@ def test_spectral_methods_follow_the_axes_of_a_rectangle(name):
     _, flat = cylinder(16, 12)
     coordinates = embed(name, plain_cloud(np.pad(flat, ((0, 0), (1, 0)))))
     assert angle_between(coordinates, flat) < 0.35
-
-
-@pytest.mark.parametrize(
-    "name", ["isomap", "landmark-isomap", "sammon", "kernel-pca", "diffusion-maps"]
-)
-def test_dense_methods_refuse_what_would_exhaust_memory(name):
-    cloud = plain_cloud(cylinder(300, 100)[0], 4)
-    with pytest.raises(InputError, match=r"GB of memory .* 30,000 nodes.*ltsa"):
-        embed(name, cloud, landmark_share=0.9)
 
 
 def test_without_scikit_learn_the_message_names_the_extra(monkeypatch):

@@ -251,6 +251,14 @@ def test_a_saved_mapping_keeps_its_settings_charts_and_values(tmp_path):
     np.testing.assert_array_equal(loaded.to_solid(pressure), interface.to_solid(pressure))
 
 
+@pytest.mark.parametrize(
+    "unfolding", ["isomap", "landmark-isomap", "sammon", "kernel-pca", "diffusion-maps", "t-sne"]
+)
+def test_dense_and_slow_algorithms_refuse_a_large_piece(unfolding):
+    with pytest.raises(InputError, match=r"(GB of memory|too slow) for a piece of 30,000 .*'ltsa'"):
+        papers(plate((200, 100)), plate((100, 100)), unfolding=unfolding, landmark_share=0.9)
+
+
 def test_a_body_too_coarse_to_cut_is_refused():
     with pytest.raises(InputError, match="too coarse.*'atlas'"):
         papers(geometry.sphere(12), geometry.sphere(12))

@@ -6,22 +6,23 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 
 from ...arrays import Floats
 from .cloud import SEED, Cloud
-from .memory import require_room
 
 _FEWEST_LANDMARKS = 30  # a share of a small piece would not span it
 
 
 def isomap(cloud: Cloud) -> Floats:
     """Every point is a landmark. Holds one matrix of distances, where scikit-learn's has three."""
-    require_room("ISOMAP", len(cloud), len(cloud))
     squares = dijkstra(cloud.graph())
     squares *= squares
     return _trilaterated(squares, squares, cloud.dimension)
 
 
+def landmark_count(nodes: int, share: float) -> int:
+    return min(nodes, max(_FEWEST_LANDMARKS, round(share * nodes)))
+
+
 def landmark_isomap(cloud: Cloud, share: float) -> Floats:
-    count = min(len(cloud), max(_FEWEST_LANDMARKS, round(share * len(cloud))))
-    require_room("Landmark ISOMAP", count, len(cloud), copies=2)
+    count = landmark_count(len(cloud), share)
     landmarks = np.random.default_rng(SEED).choice(len(cloud), count, replace=False)
     squares = dijkstra(cloud.graph(), indices=landmarks)
     squares *= squares

@@ -7,7 +7,6 @@ from scipy.spatial.distance import cdist
 from ...arrays import Floats
 from ...optional import require
 from .cloud import SEED, Cloud
-from .memory import require_room
 
 _GAMMA = 0.5  # exp(-gamma r^2): a Gaussian as wide as the cloud's root-mean-square radius
 
@@ -19,7 +18,6 @@ def mds(cloud: Cloud) -> Floats:
 
 
 def kernel_pca(cloud: Cloud) -> Floats:
-    require_room("Kernel PCA", len(cloud), len(cloud), copies=2)
     model = require("sklearn.decomposition", "paper").KernelPCA(
         cloud.dimension, kernel="rbf", gamma=_GAMMA, random_state=SEED
     )
@@ -28,7 +26,6 @@ def kernel_pca(cloud: Cloud) -> Floats:
 
 def diffusion_maps(cloud: Cloud) -> Floats:
     """With alpha = 1, as in the paper: the density of the nodes is divided out."""
-    require_room("Diffusion maps", len(cloud), len(cloud))
     points = cloud.unit_points()
     kernel = cdist(points, points, "sqeuclidean")
     kernel *= -_GAMMA

@@ -7,7 +7,6 @@ from scipy.spatial.distance import cdist
 
 from ...arrays import Floats
 from .cloud import SEED, Cloud
-from .memory import require_room
 
 _SPE_SWEEPS = 2000
 _SAMMON_STEPS = 5000  # this and the tolerance are the paper's
@@ -32,7 +31,6 @@ def spe(cloud: Cloud) -> Floats:
 
 def sammon(cloud: Cloud) -> Floats:
     """Sammon's mapping of distances along the graph, from the principal components."""
-    require_room("Sammon's mapping", len(cloud), len(cloud))
     wanted = dijkstra(cloud.graph())
     size = wanted.mean()
     wanted /= size

@@ -11,6 +11,7 @@ from ...settings import FIT_UNFOLDINGS, Settings
 from ..algorithms import Algorithm, chosen_algorithm
 from ..algorithms.alignment import hlle, lle, ltsa
 from ..algorithms.cloud import Cloud
+from ..algorithms.limits import require_room
 from .graph import JointGraph
 from .measure import Measure, measured
 from .neighbours import surface_cloud
@@ -53,6 +54,7 @@ def unfold_pieces(graph: JointGraph, settings: Settings, plane: Floats | None) -
         if can_cut and (closed or len(piece.nodes) > _MOST_NODES):
             waiting += halves(graph, piece)
             continue
+        require_room(settings, len(piece.nodes))
         cloud = surface_cloud(graph, graph.steps, piece.nodes, settings.neighbours)
         strict = plane is None and can_cut and share > _CUT_IF_DISTORTED
         unfolded = _attempt(scout, piece, cloud)

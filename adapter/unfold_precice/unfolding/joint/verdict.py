@@ -49,8 +49,8 @@ def accepted_charts(
         raise FoldError(
             f"The unfolding {name} folds the surface, so values would come from the wrong place: "
             f"{100 * measure.folded.mean():.1f} % of the nodes are folded and "
-            f"{100 * measure.overlapped.mean():.1f} % overlapped, and {100 * MOST_SPOILT:g} % is "
-            f"the limit. {advice}",
+            f"{100 * measure.overlapped.mean():.1f} % overlapped, where together "
+            f"{100 * MOST_SPOILT:g} % is the limit. {advice}",
             charts,
         )
     return charts
