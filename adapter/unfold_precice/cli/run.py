@@ -20,6 +20,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from ..coupling.parallel.launcher import rank_zero_first
+
+    with rank_zero_first():
+        _run(arguments)
+
+
+def _run(arguments: argparse.Namespace) -> None:
     from ..coupling.config import read_config
     from ..coupling.run import run_bridges
 

@@ -7,6 +7,7 @@ from ..arrays import Floats
 from ..interface import Interface
 from .cells import Nodes
 from .config import Flow, Pair
+from .volumes import require_surfaces
 
 _log = getLogger(__name__)
 
@@ -20,6 +21,8 @@ class WholeMapping:
 
     def update(self, fluid: Nodes, solid: Nodes) -> None:
         pair, meshes = self._pair, (fluid.mesh(), solid.mesh())
+        if not self._built and not any(mesh.cells for mesh in meshes):
+            require_surfaces(fluid.points, solid.points)
         if self._built:
             if not self.interface.remesh(*meshes):
                 return

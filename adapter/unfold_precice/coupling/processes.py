@@ -61,6 +61,7 @@ def _child(job: Job, report: Connection) -> NoReturn:
         job()
     except (InputError, MissingDependency, OSError) as error:
         report.send(error)
+        leave(1)  # while the traceback still holds the participants
     except Exception:
         traceback.print_exc()
-    leave(1)
+        leave(1)

@@ -1,6 +1,5 @@
 """The mapper: check the case, then start the processes that its bridges need."""
 
-import time
 from functools import partial
 from logging import getLogger
 from multiprocessing import Pipe
@@ -19,20 +18,16 @@ _log = getLogger(__name__)
 
 
 def run_bridges(config: Config, bridges: list[Coupling]) -> None:
+    case = Case(config.precice)
+    require_known_meshes(config, case)
+    for bridge in bridges:
+        require_matching_bridge(config, case, bridge)
+    set_threads(config.threads)
     rank = launcher_rank()
-    try:
-        case = Case(config.precice)
-        require_known_meshes(config, case)
-        for bridge in bridges:
-            require_matching_bridge(config, case, bridge)
-        set_threads(config.threads)
-        if rank is None:
-            run_in_children(partial(couple, config, case, bridge) for bridge in bridges)
-        else:
-            run_in_children(_jobs_of_rank(config, case, bridges, rank))
-    except (InputError, OSError):
-        time.sleep(2 if rank else 0)  # if rank 0 has failed too, it speaks for all
-        raise
+    if rank is None:
+        run_in_children(partial(couple, config, case, bridge) for bridge in bridges)
+    else:
+        run_in_children(_jobs_of_rank(config, case, bridges, rank))
 
 
 def _jobs_of_rank(config: Config, case: Case, bridges: list[Coupling], rank: int) -> list[Job]:

@@ -16,6 +16,7 @@ from .plan import Choices, Plan, plan_conversion
 
 def convert(path: Path, choices: Choices, dry_run: bool = False) -> Iterator[str]:
     """Yields the lines to show."""
+    path = path.resolve() if path.is_symlink() else path  # solvers often link to one shared file
     case, settings = Case(path), path.with_name(names.CONFIG_FILE)
     if _is_converted(case, settings):
         if choices != Choices() and not _made_with(case, choices):

@@ -63,6 +63,8 @@ class Route:
 
 def trace_routes(case: Case) -> dict[Scheme, list[Route]]:
     """Refuses, by name and line, all that the converted case could not reproduce."""
+    for old in case.root.all("solver-interface"):
+        raise old.error("is from preCICE 2. Port the case to preCICE 3 first.")
     if not case.schemes:
         raise case.root.error("has no coupling scheme, so there is nothing to convert.")
     participants = case.root.all("participant")

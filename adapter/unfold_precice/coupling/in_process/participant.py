@@ -40,7 +40,7 @@ class Participant(precice.Participant):
     ):
         from mpi4py import MPI
 
-        path = Path(configuration_file_name).with_name(names.CONFIG_FILE)
+        path = Path(configuration_file_name).resolve().with_name(names.CONFIG_FILE)
         if not path.exists():
             raise InputError(
                 f"There is no {path}. Run: unfold-precice convert {configuration_file_name} "

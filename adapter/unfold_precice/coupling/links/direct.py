@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats, Indices
+from ...arrays import Floats
 from ...errors import InputError
 from ..parallel.regions import Slab
 from ..waveform import Delivery, Key, Waveform
@@ -21,7 +21,8 @@ class DirectLink(Link):
     def __init__(self, *arguments: Any, slabs: dict[str, Slab], substeps: int):
         super().__init__(*arguments)
         self._slabs = slabs
-        self._ids: dict[str, Indices] = {}
+        self._ids: dict[str, list[int]] = {}  # pyprecice takes a list faster than an array
+        self._starts: dict[Key, tuple[int, Floats]] = {}
         self._times = [step / substeps for step in range(1, substeps + 1)]
 
     def _initialize(self, initial: Delivery) -> None:
@@ -32,14 +33,14 @@ class DirectLink(Link):
             ids, points = self.precice.get_mesh_vertex_ids_and_coordinates(mesh)
             points = np.reshape(points, (-1, self.case.dimension(mesh)))
             owned = self._slabs[mesh].owns(points)
-            self._ids[mesh] = np.asarray(ids, np.int32)[owned]
+            self._ids[mesh] = np.asarray(ids)[owned].tolist()
             self._found(mesh, points[owned])
 
     def _waveforms(self, size: float) -> dict[Key, Waveform]:
         if self.scheme.members[0] == self.name and not self.repeats:
             return {key: Waveform([1.0], [self._read(key, 0.0, 0.0)]) for key in self.incoming}
         remembering = lru_cache(len(self._times) + 8)
-        readers = {key: remembering(partial(self._read, key, size)) for key in self.incoming}
+        readers = {key: remembering(partial(self._sample, key, size)) for key in self.incoming}
         probed = [key for key, tag in self.incoming.items() if self.scheme.has_substeps(tag)]
         if probed and not (self.scheme.first_sets_window and self.scheme.members[1] == self.name):
             self._times = self._probe([readers[key] for key in probed], size)
@@ -64,6 +65,14 @@ class DirectLink(Link):
                 f'{self.window}. Shorten the window, or set substeps="false" on its exchanges.'
             )
         return times
+
+    def _sample(self, key: Key, size: float, time: float) -> Floats:
+        """The value at a window's start is the same in all its iterations."""
+        if time > 0:
+            return self._read(key, size, time)
+        if key not in self._starts or self._starts[key][0] != self.window:
+            self._starts[key] = self.window, self._read(key, size, 0.0)
+        return self._starts[key][1]
 
     def _read(self, key: Key, size: float, time: float) -> Floats:
         values = self.precice.read_data(*key, self._ids[key[0]], time * size)

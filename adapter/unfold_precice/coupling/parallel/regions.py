@@ -72,9 +72,9 @@ def own_slabs(
     return slabs
 
 
-def remember_region(cache: Path, points: Floats) -> None:
+def remember_region(cache: Path, bounds: Floats) -> None:
     with replacing(_region_file(cache)) as scratch:
-        np.savetxt(scratch, [points.min(axis=0), points.max(axis=0)], header=_REGION_HEADING)
+        np.savetxt(scratch, bounds, header=_REGION_HEADING)
 
 
 def _stated(config: Config, transfer: "Transfer", mesh: str) -> Floats | None:

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Flags, Floats
-from ...errors import InputError, MismatchError
+from ...arrays import Flags, Floats, Indices
+from ...errors import MismatchError
+from ...guards import uncovered
+from ...surface.coverage import vector_text
 from ..cells import Nodes
 from ..config import Flow, Pair
 from ..mapping import WholeMapping
@@ -27,6 +29,7 @@ class _Side:
     nodes: Nodes
     owned: Flags
     uncovered: Flags
+    refused: Indices
 
 
 class SplitMapping:
@@ -40,7 +43,8 @@ class SplitMapping:
         )
         self._local = WholeMapping(own, title and f"{title}, on rank 0")
 
-    def update(self, fluid: Nodes, solid: Nodes) -> None:
+    def distribute(self, fluid: Nodes, solid: Nodes) -> tuple[Nodes, Nodes]:
+        """From the vertices that this rank holds to its share and halo."""
         ranks, frame = self._ranks, self._pair.settings.get("transform")
         clouds = [fluid.points, frame.apply(solid.points) if frame else solid.points]
         shares = share_boxes(clouds, ranks)
@@ -51,31 +55,44 @@ class SplitMapping:
             for name, nodes, cloud in zip(("fluid", "solid"), (fluid, solid), clouds, strict=True)
         }
         self._idle = not any(map(len, owned))
+        self._spans = [self._bounds(cloud) for cloud in owned]
+        return self._sides["fluid"].nodes, self._sides["solid"].nodes
+
+    def update(self, fluid: Nodes, solid: Nodes) -> None:
+        local = self.distribute(fluid, solid)
         if not self._idle:
-            self._local.update(*(side.nodes for side in self._sides.values()))
+            self._local.update(*local)
             for name, side in self._sides.items():
                 side.uncovered = side.owned & ~self._local.interface.quality(name).covered
+                side.refused = np.flatnonzero(side.uncovered)
+                if cells := getattr(self._local.interface, name).cells:  # unused points are let be
+                    side.refused = np.intersect1d(side.refused, np.concatenate(cells, axis=None))
         self._require_overlap()
         self._log_shares()
-        if self._pair.cache:
-            corners = [f(c, axis=0) for c in owned if len(c) for f in (np.min, np.max)]
-            everyone = ranks.gather(corners)
-            if everyone:
-                remember_region(self._pair.cache, np.array(sum(everyone, [])))
+        if self._pair.cache and self._ranks.rank == 0:
+            remember_region(self._pair.cache, self._spans[0])
 
     def map(self, flow: Flow, values: Floats) -> Floats:
         origin = "fluid" if flow.to == "solid" else "solid"
         source, target = self._sides[origin], self._sides[flow.to]
         local = source.shuffle.spread(values)
         if flow.constraint == "conservative":
-            mapped = self._apply(flow, self._only_counted(origin, local))
+            mapped = self._apply(flow, self._only_counted(flow, origin, local))
+        elif flow.constraint == "consistent":
+            mapped = self._only_counted(flow, flow.to, self._apply(flow, local))
         else:
-            mapped = self._apply(replace(flow, constraint="consistent"), local)
-            mapped = self._only_counted(flow.to, mapped)
-        if flow.constraint == "scaled-consistent":
-            wanted, reached = self._integral(origin, local), self._integral(flow.to, mapped)
-            mapped *= np.divide(wanted, reached, out=np.ones_like(wanted), where=reached != 0)
+            mapped = self._scaled(flow, origin, local)
         return target.shuffle.collect(mapped)
+
+    def _scaled(self, flow: Flow, origin: str, local: Floats) -> Floats:
+        """As `Interface` scales, but with the integrals over all ranks."""
+        defaults = {"rigid": False} | ({"face": "sum"} if flow.to == "solid" else {})
+        unscaled = replace(flow, constraint="consistent", keywords=defaults | flow.keywords)
+        mapped = self._only_counted(flow, flow.to, self._apply(unscaled, local))
+        missing = self._integral(origin, local) - self._integral(flow.to, mapped)
+        shares = np.abs(mapped) + (self._integral(flow.to, np.abs(mapped)) == 0)
+        mapped += shares * missing / self._integral(flow.to, shares)
+        return (mapped.T * self._sides[flow.to].owned).T
 
     def _side(self, nodes: Nodes, cloud: Floats, share: Floats, halos: Floats) -> _Side:
         shuffle = Shuffle(cloud, halos, self._ranks)
@@ -83,20 +100,16 @@ class SplitMapping:
         labels = shuffle.spread(nodes.labels) if labelled and nodes.labels is not None else None
         owned = inside(shuffle.spread(cloud), share)
         local = Nodes(shuffle.spread(nodes.points), nodes.template, labels)
-        return _Side(shuffle, local, owned, np.zeros_like(owned))
+        return _Side(shuffle, local, owned, np.zeros_like(owned), np.empty(0, int))
 
     def _apply(self, flow: Flow, local: Floats) -> Floats:
         return local if self._idle else self._local.map(flow, local)
 
-    def _only_counted(self, name: str, values: Floats) -> Floats:
+    def _only_counted(self, flow: Flow, name: str, values: Floats) -> Floats:
         """Zero in the halo, and where the rule for uncovered nodes says so."""
         side, rule = self._sides[name], self._pair.settings.get("uncovered", "refuse")
-        if rule == "refuse" and side.uncovered.any():
-            points = side.nodes.points[side.uncovered]
-            raise InputError(
-                f"The other mesh does not reach {len(points)} {name} nodes between "
-                f'{points.min(axis=0)} and {points.max(axis=0)}. Set uncovered="nearest" or "zero".'
-            )
+        if rule == "refuse" and len(side.refused):
+            raise uncovered(name, side.nodes.mesh(), side.refused, flow.constraint)
         counted = side.owned & ~side.uncovered if rule == "zero" else side.owned
         return (values.T * counted).T
 
@@ -104,10 +117,18 @@ class SplitMapping:
         areas = np.zeros(0) if self._idle else self._local.interface.areas(name)
         return np.asarray(self._ranks.allreduce((areas * self._sides[name].owned) @ values))
 
+    def _bounds(self, points: Floats) -> Floats:
+        ends = np.quantile(points, [0, 1], axis=0) if len(points) else points
+        return np.quantile(np.concatenate(self._ranks.allgather(ends)), [0, 1], axis=0)
+
     def _require_overlap(self) -> None:
         sides = self._sides.values()
         if not self._ranks.allreduce(sum((side.owned & ~side.uncovered).sum() for side in sides)):
-            raise MismatchError("The meshes do not lie on each other. Check units and frames.")
+            fluid, solid = (" to ".join(map(vector_text, box)) for box in self._spans)
+            raise MismatchError(
+                f"The meshes do not lie on each other: the fluid spans {fluid}, the solid {solid}. "
+                "State their units and frames in a <transform>."
+            )
 
     def _log_shares(self) -> None:
         sides = self._sides.values()

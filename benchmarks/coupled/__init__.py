@@ -1,0 +1,1 @@
+"""Whole coupled iterations through the mapper, and the mapping on several ranks."""
