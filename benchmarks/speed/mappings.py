@@ -1,6 +1,7 @@
 """Set-up, step and memory of one mapping, each measured in a process of its own."""
 
 import multiprocessing
+import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from statistics import median
 from time import perf_counter
 from timeit import repeat
 
+from unfold_precice import InputError
 from unfold_precice.arrays import Floats
 
 from ..accuracy.cases import Case
@@ -29,12 +31,16 @@ class Cost:
     conservative_step_seconds: float = nan
 
 
-def our_cost(case: Case, threads: int | None) -> Cost:
+def our_cost(case: Case, threads: int | None) -> Cost | None:
     """On bare points. `threads` is None for the default."""
     motion = displacement(case.solid.points, case.fluid.points)
     arguments = case.fluid.points, case.solid.points, case.fluid.pressure, motion, threads
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(_measure, *arguments).result()
+        try:
+            return process.submit(_measure, *arguments).result()
+        except InputError as error:
+            print(f"Refused: {error}", file=sys.stderr)
+            return None
 
 
 def _measure(

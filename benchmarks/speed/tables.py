@@ -31,14 +31,12 @@ def report_mappings(cases: Cases, store: Path | None, full: bool) -> None:
             figures = [unit * getattr(cost, quantity, nan) for cost in row]
             figures.append(figures[1] / figures[3])
             if quantity == "step_seconds":
-                figures.append(unit * row[3].conservative_step_seconds)
+                figures.append(unit * getattr(row[3], "conservative_step_seconds", nan))
             rows.append([name, *map(_text, figures)])
         print_table(title, header + ["Ours, conservative"] * (quantity == "step_seconds"), rows)
 
 
-def _costs(
-    case: Case, store: Path | None, full: bool
-) -> tuple[Cost | None, Cost | None, Cost | None, Cost]:
+def _costs(case: Case, store: Path | None, full: bool) -> tuple[Cost | None, ...]:
     everything = full or len(case.fluid) + len(case.solid) < _LARGE
     return (
         projection_cost(case, store),
