@@ -20,6 +20,10 @@ from .geometry import Sample
 from .measuring import print_table
 from .speed.cases import pair
 
+FORMATS = {suffix: f"`{suffix}`" for suffix in (".vtu", ".vtp", ".vtk", ".stl")}
+FORMATS |= {".msh": "Gmsh", ".dat": "Tecplot", ".csv": "`.csv`", ".inp": "`.inp`", ".bdf": "`.bdf`"}
+WRITTEN = (".vtu", ".csv", ".inp", ".bdf")
+
 
 def seconds(job: Callable[..., object], *arguments: object) -> str:
     return f"{min(repeat(lambda: job(*arguments), number=1, repeat=2)):.2f}"
@@ -41,19 +45,20 @@ def save(path: Path, sample: Sample) -> None:
         meshio.write(path, mesh, "gmsh" if path.suffix == ".msh" else None)
 
 
-def times(folder: Path) -> Iterator[tuple[str, str, str]]:
+def times(folder: Path) -> Iterator[list[str]]:
     case = pair("blade", "200k", "shuffled")
-    yield "The set-up", "", seconds(Interface, case.fluid.mesh(), case.solid.mesh())
-    for suffix in (".vtu", ".vtp", ".vtk", ".stl", ".msh", ".dat", ".csv", ".inp", ".bdf"):
+    reading = []
+    for suffix in FORMATS:
         paths = [folder / f"{side}{suffix}" for side in ("fluid", "solid")]
         for path, sample in zip(paths, (case.fluid, case.solid), strict=True):
             save(path, sample)
-        yield "Read both meshes", suffix, seconds(lambda *files: [*map(read_mesh, files)], *paths)
+        reading.append(seconds(lambda *files: [*map(read_mesh, files)], *paths))
+    yield ["Read both meshes", *reading]
     solid = read_mesh(folder / "solid.inp")
     forces = [Result("force", solid.mesh.points, "forces")]
-    for suffix in (".vtu", ".csv", ".inp", ".bdf"):
-        output = folder / f"out{suffix}"
-        yield "Write forces", suffix, seconds(write_results, output, solid, forces, 1)
+    writing = {s: seconds(write_results, folder / f"out{s}", solid, forces, 1) for s in WRITTEN}
+    yield ["Write forces", *(writing.get(suffix, "") for suffix in FORMATS)]
+    print(f"\nThe set-up took {seconds(Interface, case.fluid.mesh(), case.solid.mesh())} s.")
 
 
 def sizes(folder: Path) -> Iterator[tuple[str, str, str]]:
@@ -66,5 +71,5 @@ def sizes(folder: Path) -> Iterator[tuple[str, str, str]]:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as name:
-        print_table("Files of 200k nodes in all", ["Job", "Format", "Seconds"], times(Path(name)))
+        print_table("Seconds for 200k nodes in all", ["", *FORMATS.values()], times(Path(name)))
         print_table("The report, with one field", ["Nodes", "MB", "Seconds"], sizes(Path(name)))

@@ -6,7 +6,7 @@ from ..arrays import Floats
 from ..errors import InputError
 from ..files.requests import is_pressure
 from ..files.transfer import Mapped, Transfer
-from ..report import Sample
+from ..report.samples import Loads, Sample
 
 
 def sample_of(transfer: Transfer, item: Mapped) -> Sample:
@@ -22,21 +22,16 @@ def sample_of(transfer: Transfer, item: Mapped) -> Sample:
         transfer.face_areas() if field.on == "faces" else None,
     )
     if is_integrated:
-        return sample._replace(forces=(item.result.values, item.result.values))
+        return sample._replace(loads=_loads(transfer, item, item.result.values, True))
     named = request.load == "pressure" or is_pressure(field.name) and not request.load
-    if (
-        named
-        and field.values.ndim == 1
-        and (transfer.to, sample.constraint) == ("solid", "consistent")
-    ):
+    is_plain = (field.values.ndim, transfer.to, sample.constraint) == (1, "solid", "consistent")
+    if named and is_plain and not item.interface.quality("solid").two_sided.any():
         with suppress(InputError):  # where the wetted side is unknown, the plain integral serves
-            return sample._replace(forces=_forces(transfer, item))
+            forces = item.result.values[:, None] * transfer.unit_forces(request, field)
+            return sample._replace(loads=_loads(transfer, item, forces, False))
     return sample
 
 
-def _forces(transfer: Transfer, item: Mapped) -> tuple[Floats, Floats] | None:
-    """The exact nodal forces of the fluid's pressure, and those of the mapped pressure."""
-    if item.interface.quality("solid").two_sided.any():
-        return None
-    mapped = item.result.values[:, None] * transfer.unit_forces(item.request, item.given)
-    return transfer.forces(item.request, item.given), mapped
+def _loads(transfer: Transfer, item: Mapped, on_solid: Floats, are_applied: bool) -> Loads:
+    on_fluid = transfer.forces(item.request, item.given, to="fluid")
+    return Loads(transfer.source.mesh.points, on_fluid, on_solid, are_applied)

@@ -103,12 +103,12 @@ class Transfer:
         """Of the source, in the fluid's units."""
         return self.source.face_areas * (self._area_scale("faces") if self.to == "fluid" else 1)
 
-    def forces(self, request: Request, pressure: Field) -> Floats:
+    def forces(self, request: Request, pressure: Field, to: str = "solid") -> Floats:
         values, vectors = pressure.values, self._area_vectors(request)
         if pressure.on == "faces":
             values = values[self.source.face_of_cell]
         return self.interface().pressure_to_forces(
-            values, pressure.on, area_vectors=vectors, wetted=request.wetted
+            values, pressure.on, area_vectors=vectors, wetted=request.wetted, to=to
         )
 
     def unit_forces(self, request: Request, pressure: Field) -> Floats:

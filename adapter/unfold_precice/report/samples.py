@@ -13,6 +13,18 @@ from ..settings import OTHER
 from .figures import SIDES, carried, placed_points
 
 
+class Loads(NamedTuple):
+    """Forces at the fluid's `points` and on the solid's nodes, each in its own frame.
+
+    are_applied: whether the solid gets these forces, and not the pressure that they come from.
+    """
+
+    points: Floats
+    fluid: Floats
+    solid: Floats
+    are_applied: bool = True
+
+
 class Sample(NamedTuple):
     """A field to report on.
 
@@ -20,8 +32,7 @@ class Sample(NamedTuple):
     mapped: the values on `to`, if they are known already.
     interface: the field's own mapping, if that is not the page's.
     areas: what each of `values` stands for, if they are not nodal.
-    forces: for a pressure, two sets of forces on the solid's nodes: one with the fluid's totals,
-        and the one that the solid gets. They are one array if it is loaded by those forces.
+    loads: for a pressure, its nodal forces on both sides.
     """
 
     name: str
@@ -31,7 +42,7 @@ class Sample(NamedTuple):
     mapped: Floats | None = None
     interface: Interface | None = None
     areas: Floats | None = None
-    forces: tuple[Floats, Floats] | None = None
+    loads: Loads | None = None
 
 
 class Examined(NamedTuple):
@@ -60,7 +71,7 @@ def examine(sample: Sample, interface: Interface) -> Examined:
         "name": sample.name,
         "to": sample.to,
         "constraint": sample.constraint,
-        "as_forces": bool(sample.forces and sample.forces[0] is sample.forces[1]),
+        "as_forces": bool(sample.loads and sample.loads.are_applied),
         "range": {side: _range(values[side]) for side in SIDES},
         "round_trip": round_trip,
         "balances": _balances(sample, interface, values),
@@ -98,11 +109,13 @@ def _round_trip(
 def _balances(
     sample: Sample, interface: Interface, values: dict[str, Floats]
 ) -> list[dict[str, Any]]:
-    if sample.forces:
-        return _force_balances(interface, [("solid", forces) for forces in sample.forces])
+    if sample.loads:
+        return _force_balances(interface, sample.loads)
     is_vector = values["fluid"].shape[1:] == (interface.fluid.dimension,)
     if sample.constraint == "conservative" and is_vector:
-        return _force_balances(interface, [(side, values[side]) for side in SIDES])
+        return _force_balances(
+            interface, Loads(interface.fluid.points, values["fluid"], values["solid"])
+        )
     if sample.constraint == "conservative":
         return [_balance("Sum", values["fluid"], values["solid"])]
     if values["fluid"].ndim > 1 or interface.quality("solid").two_sided.any():
@@ -112,21 +125,20 @@ def _balances(
     return [_balance("Integral over the area", fluid_part, solid_part)]
 
 
-def _force_balances(interface: Interface, loads: list[tuple[str, Floats]]) -> list[dict[str, Any]]:
-    """Of two (side, nodal forces), in the fluid's frame and about the mean of its nodes."""
-    origin, transform = interface.fluid.points.mean(axis=0), interface.settings.transform
-    forces, moments = [], []
-    for side, given in loads:
-        turns = (
-            transform.turn(len(origin)).T if transform and side == "solid" else np.eye(len(origin))
-        )
-        forces.append(given @ turns)
-        arms, pulls = (
-            np.pad(vectors, ((0, 0), (0, 3 - len(origin))))
-            for vectors in (placed_points(interface, side) - origin, forces[-1])
-        )
-        moments.append(np.cross(arms, pulls)[:, 0 if len(origin) == 3 else 2 :])
-    return [_balance("Force", *forces), _balance("Moment", *moments)]
+def _force_balances(interface: Interface, loads: Loads) -> list[dict[str, Any]]:
+    """In the fluid's frame, with moments about the mean of its nodes."""
+    origin, transform = loads.points.mean(axis=0), interface.settings.transform
+    solid = loads.solid @ transform.turn(len(origin)).T if transform else loads.solid
+
+    def moments(points: Floats, forces: Floats) -> Floats:
+        arms, pulls = (np.pad(v, ((0, 0), (0, 3 - len(origin)))) for v in (points - origin, forces))
+        return np.cross(arms, pulls)[:, 0 if len(origin) == 3 else 2 :]
+
+    on_solid = moments(placed_points(interface, "solid"), solid)
+    return [
+        _balance("Force", loads.fluid, solid),
+        _balance("Moment", moments(loads.points, loads.fluid), on_solid),
+    ]
 
 
 def _balance(quantity: str, fluid_parts: Floats, solid_parts: Floats) -> dict[str, Any]:
