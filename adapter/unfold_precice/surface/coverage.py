@@ -6,12 +6,13 @@ from ..arrays import Flags, Floats
 from ..errors import MismatchError
 from ..vectors import lengths, principal_axes, products
 from .matching import Placement
-from .search import first_hits
+from .search import closest, first_hits
 from .surface import Surface
 
 _OFFSET = 0.08  # of the body's size: how far a shell's mid-surface may lie from the wetted one
 _OVERHANG = 0.02  # and how far a node may lie beyond the source's border
 _CELLS = 1.5  # or either of them, in source cells
+_LEAST_BURIED = 0.02  # of the solid's nodes; fewer are dents in a rough surface
 _SAMPLE = 500
 
 
@@ -41,7 +42,7 @@ def coverage(on_fluid: Placement, on_solid: Placement, is_strict: bool) -> tuple
         is_strict and max(_share(on_fluid, covered[0]), _share(on_solid, covered[1])) < 0.9
     ):
         raise MismatchError(_mismatch(fluid, solid, max(close)))
-    covered[0] &= ~_is_buried(on_fluid, on_solid)
+    covered[0] &= ~_is_buried(on_fluid)
     return covered[0] | (on_fluid.shared >= 0), covered[1] | (on_solid.shared >= 0)
 
 
@@ -84,20 +85,16 @@ def _thickness_and_enclosure(on_fluid: Placement) -> tuple[float, bool]:
     return thickness, bool(is_inside)
 
 
-def _is_buried(on_fluid: Placement, on_solid: Placement) -> Flags:
-    """Solid nodes under the skin that carries the fluid there: ribs, or a volume's inside."""
-    fluid, solid = on_fluid.source, on_fluid.target
-    skin_gap = on_solid.at_nodes(on_solid.location.gap)[on_fluid.corners].max(axis=1)
-    skin_cell = on_solid.at_nodes(solid.facet_sizes[on_solid.location.facet])[
-        on_fluid.corners[:, 0]
-    ]
-    cell = np.maximum(fluid.facet_sizes[on_fluid.location.facet], skin_cell)
-    nodes = solid.node_of[on_fluid.nodes]
-    facing = np.abs(products(solid.normals[nodes], fluid.facet_normals[on_fluid.location.facet]))
-    is_inside_volume = ~solid.used[nodes] & (solid.used.mean() < 0.95)
-    slack = np.where(is_inside_volume, 0.02, np.where(facing > 0.5, 1.0, 0.5)) * cell
-    inland = ~fluid.on_border[on_fluid.corners].any(axis=1)
-    return inland & (_offset_and_overhang(on_fluid)[0] > 2 * skin_gap + slack)
+def _is_buried(on_fluid: Placement) -> Flags:
+    """Solid nodes under the skin that lies against the fluid: ribs, or a volume's inside."""
+    fluid, solid, location = on_fluid.source, on_fluid.target, on_fluid.location
+    feet = on_fluid.interpolate(fluid.points)
+    depths = products(feet - on_fluid.points, fluid.facet_normals[location.facet])
+    slack = 0.03 * fluid.facet_sizes[location.facet]
+    buried = (depths > slack) & (on_fluid.interpolate(fluid.on_border) < 0.5)
+    deep = np.flatnonzero(buried)
+    buried[deep] = depths[deep] > 1.8 * closest(solid.tree, feet[deep]).gap + slack[deep]
+    return buried & (buried.mean() > _LEAST_BURIED)
 
 
 def _spreads(surface: Surface) -> Floats:

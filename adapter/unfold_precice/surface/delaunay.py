@@ -10,9 +10,11 @@ from ..arrays import Floats, Indices
 from ..compiled import kernel, routine
 from ..vectors import cross, dot, extent, minus, row
 
-_CAVITY_LIMIT = 160
+_CAVITY_LIMIT = 128
+_LATE_CAVITY_LIMIT = 1500  # for the points left out at first, as long as they are few
+_LATE_WORK_PER_POINT = 10
 _TETRAHEDRA_PER_POINT = 14
-_SLOTS = 4096
+_SLOTS = 16384
 _JITTER = 1e-8
 
 
@@ -40,7 +42,7 @@ def tetrahedralise(points: Floats) -> tuple[Floats, Indices, Indices]:
     # Rounds of growing density keep cavities small; spatial order within them keeps walks short.
     rounds = np.random.default_rng(0).geometric(0.75, count).astype(np.int8)
     order = np.concatenate([np.arange(count, count + 32), np.argsort(-rounds, kind="stable")])
-    capacity = _TETRAHEDRA_PER_POINT * count + 8192
+    capacity = _TETRAHEDRA_PER_POINT * count + 12_000
     corners, across = np.empty((2, capacity, 4), np.int32)
     corners[0], across[0] = np.arange(count + 32, count + 36), -1
     used = _insert_all(everything, order, corners, across, np.zeros(capacity, np.int32))
@@ -115,7 +117,7 @@ def _dig_cavity(
             if other >= 0 and marks[other] == stamp:
                 continue
             if other >= 0 and marks[other] != -stamp and _in_sphere(points, corners, other, point):
-                if size == _CAVITY_LIMIT:
+                if size == len(cavity):
                     return size, 0
                 marks[other], cavity[size] = stamp, other
                 size += 1
@@ -176,11 +178,12 @@ def _insert_all(
 ) -> int:
     """Insert the points of `order`, then once more those left out. Return the slots used."""
     seen = np.zeros(len(points), np.int32)
-    cavity = np.zeros(_CAVITY_LIMIT, np.int32)
-    walls = np.zeros((4 * _CAVITY_LIMIT, 7), np.int32)
+    cavity = np.zeros(_LATE_CAVITY_LIMIT, np.int32)
+    walls = np.zeros((4 * _LATE_CAVITY_LIMIT, 7), np.int32)
     table = np.zeros((_SLOTS, 3), np.int64)
     used, free, stamp, last, waiting = 1, -1, np.int64(0), np.int64(0), len(order)
-    for _ in range(2):
+    for is_late in (False, True):
+        work = is_late * (_LATE_WORK_PER_POINT * len(order) + 20 * _LATE_CAVITY_LIMIT)
         count, waiting = waiting, 0
         for position in range(count):
             point = order[position]
@@ -189,11 +192,13 @@ def _insert_all(
             # Stretched grids have quadratically many tetrahedra; a rising budget thins them evenly.
             budget = len(corners) - _TETRAHEDRA_PER_POINT * max(len(order) - stamp, 0)
             cavity[0] = _walk(points, corners, across, last, point)
-            if cavity[0] >= 0 and used + len(walls) < budget:
+            limit = _LATE_CAVITY_LIMIT if work > 0 else _CAVITY_LIMIT
+            if cavity[0] >= 0 and used + 4 * limit < budget:
                 last = cavity[0]
                 size, wall_count = _dig_cavity(
-                    points, corners, across, point, stamp, marks, seen, cavity, walls
+                    points, corners, across, point, stamp, marks, seen, cavity[:limit], walls
                 )
+                work -= size
             if wall_count == 0:
                 order[waiting] = point
                 waiting += 1

@@ -17,11 +17,13 @@ from ..vectors import Vector, along, cross, distance, dot, minus, normal_of, row
 from .delaunay import tetrahedralise
 from .topology import following
 
-_LEAST_SEED_ROOM = 3.0  # ball height over face radius; the inside of a volume mesh has less
-_LEAST_COSINE = 0.45  # between neighbouring triangles of one region
+_LEAST_SEED_ROOM = 0.8  # ball height over face radius; the inside of a volume mesh has less
+_LEAST_COSINE = 0.4
 _MOST_GROWTH = 3.0  # of edge length, beyond which a span is a hole or the way to another body
-_SIZE_COST = 0.01
+_SIZE_COST = 0.002
 _BEND_COST = 4.0
+_STEP_COST = 0.4
+_MOST_ROOM_BEHIND = 1.5  # over the room in front, where that is little
 
 
 class _Front(NamedTuple):
@@ -48,7 +50,9 @@ def advance_front(points: Floats) -> Indices:
     everything, tetrahedra, across = tetrahedralise(points)
     rooms, seeds = np.zeros(count), np.zeros((count, 4), np.int64)
     _find_seeds(everything, tetrahedra, rooms, seeds)
-    roomy = np.flatnonzero(rooms > 0)
+    # The very roomiest seeds are lids over open ends; in a shuffled order a wall comes first.
+    roomy = np.random.default_rng(0).permutation(np.flatnonzero(rooms > 0))
+    roomy = roomy[np.argsort(-np.minimum(rooms[roomy], np.quantile(rooms, 0.6)), kind="stable")]
     most = 4 * count + 8
     front = _Front(
         everything,
@@ -62,7 +66,7 @@ def advance_front(points: Floats) -> Indices:
         np.empty(most, np.int32),
         np.empty((3 * most, 4)),
     )
-    facet_count = _grow_regions(front, seeds[roomy[np.argsort(-rooms[roomy])]])
+    facet_count = _grow_regions(front, seeds[roomy])
     return front.nodes[: 3 * facet_count].reshape(-1, 3).copy()
 
 
@@ -139,10 +143,21 @@ def _overlaps(front: _Front, node: int, start: int, end: int, normal: Vector) ->
 
 
 @routine
+def _is_taken(front: _Front, node: int, normal: Vector, first_corner: int) -> bool:
+    """A surrounded node is taken, except by a wall that meets another region at right angles."""
+    corner = front.first_at_node[node]
+    if not front.closed[node] or corner >= first_corner:
+        return front.closed[node] != 0
+    while corner >= 0 and abs(dot(row(front.normals, corner // 3), normal)) < _LEAST_COSINE:
+        corner = front.next_at_node[corner]
+    return corner >= 0
+
+
+@routine
 def _fits(front: _Front, a: int, b: int, c: int, first_corner: int) -> bool:
     normal = normal_of(front.points, a, b, c)
     for _ in range(3):
-        if front.closed[a] or _has_edge(front, a, b, first_corner):
+        if _is_taken(front, a, normal, first_corner) or _has_edge(front, a, b, first_corner):
             return False
         if _overlaps(front, a, b, c, normal):
             return False
@@ -191,36 +206,63 @@ def _third(front: _Front, cell: int, a: int, b: int, known: int) -> tuple[int, i
 
 
 @routine
+def _cost(front: _Front, corner: int, apex: int, one: int, other: int, first_corner: int) -> float:
+    """Of the face on an open edge and `apex`, between the tetrahedra that reach `one` and `other`.
+
+    Those are -1 for a face that is not Delaunay's, which only serves to close a hole.
+    """
+    if apex >= len(front.closed):
+        return np.inf
+    points = front.points
+    b, a = np.int64(front.nodes[corner]), np.int64(front.nodes[following(corner)])
+    normal, behind = normal_of(points, a, b, apex), row(front.normals, corner // 3)
+    cosine, spacing = dot(normal, behind), max(front.spacing[a], front.spacing[b])
+    if front.region_of_node[apex] == first_corner + 1:
+        spacing = max(spacing, front.spacing[apex])
+    longest = _longest_edge(points, a, b, apex)
+    if cosine <= _LEAST_COSINE or longest > _MOST_GROWTH * spacing:
+        return np.inf
+    if _is_taken(front, apex, normal, first_corner):
+        return np.inf
+    x, y, z = row(points, a), row(points, b), row(points, apex)
+    sag = 0.3 * longest
+    if one >= 0:
+        if dot(minus(row(points, one), x), normal) < 0:
+            one, other = other, one
+        radius, height = _ball(x, y, z, row(points, one))
+        if height < radius and _ball(x, y, z, row(points, other))[1] > _MOST_ROOM_BEHIND * max(height, 0.3 * radius):
+            return np.inf  # the room is behind: this is the other face, seen from inside
+        sag = sqrt(height * height + radius * radius) - height + _SIZE_COST * radius
+    return (sag + _STEP_COST * abs(dot(minus(z, x), behind))) * (1 + _BEND_COST * (1 - cosine))
+
+
+@routine
 def _best_apex(
     front: _Front, corner: int, least: float, first_corner: int
 ) -> tuple[float, int, int]:
     """The cheapest face beyond an open edge that costs over `least`: cost, apex, tetrahedron."""
-    points, nodes = front.points, front.nodes
+    nodes, none = front.nodes, np.int64(-1)
     b, a = np.int64(nodes[corner]), np.int64(nodes[following(corner)])
-    behind = np.int64(nodes[following(following(corner))])
-    previous, cell = behind, np.int64(front.tetrahedron[corner // 3])
-    apex, cell = _third(front, cell, a, b, previous)
-    best = (np.inf, np.int64(-1), np.int64(-1))
+    best = (np.inf, none, none)
+    previous = behind = np.int64(nodes[following(following(corner))])
+    cell = np.int64(front.tetrahedron[corner // 3])
+    apex, cell = _third(front, cell, a, b, previous) if cell >= 0 else (behind, cell)
     while apex != behind:
         coming, next_cell = _third(front, cell, a, b, apex)
-        if apex < len(front.closed) and not front.closed[apex]:
-            normal = normal_of(points, a, b, apex)
-            cosine = dot(normal, row(front.normals, corner // 3))
-            spacing = max(front.spacing[a], front.spacing[b])
-            if front.region_of_node[apex] == first_corner + 1:
-                spacing = max(spacing, front.spacing[apex])
-            if (
-                cosine > _LEAST_COSINE
-                and _longest_edge(points, a, b, apex) < _MOST_GROWTH * spacing
-            ):
-                x, y, z = row(points, a), row(points, b), row(points, apex)
-                rise = dot(minus(row(points, coming), x), normal)
-                radius, height = _ball(x, y, z, row(points, coming if rise > 0 else previous))
-                sag = sqrt(height * height + radius * radius) - height
-                cost = (sag + _SIZE_COST * radius) * (1 + _BEND_COST * (1 - cosine))
-                if least < cost < best[0]:
-                    best = (cost, apex, cell)
+        cost = _cost(front, corner, apex, coming, previous, first_corner)
+        if least < cost < best[0]:
+            best = (cost, apex, cell)
         previous, apex, cell = apex, coming, next_cell
+    for end in (a, b):  # failing that, the next node along the front
+        other = np.int64(front.first_at_node[end])
+        while other >= first_corner and best[1] < 0:
+            apex = np.int64(nodes[following(other) if end == a else following(following(other))])
+            start, finish = (apex, a) if end == a else (b, apex)
+            if not _has_edge(front, start, finish, first_corner):
+                cost = _cost(front, corner, apex, none, none, first_corner)
+                if least < cost < np.inf:
+                    best = (cost, apex, none)
+            other = front.next_at_node[other]
     return best
 
 

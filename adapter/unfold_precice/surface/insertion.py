@@ -4,13 +4,15 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..compiled import kernel, routine
-from ..vectors import dot, minus, normal_of, row, unit
+from ..vectors import dot, minus, normal_of, row
 from .cells import longest_edges
+from .flips import cosine_at, flip, pair, settle
 from .ordering import in_spatial_order
 from .search import closest, on_triangle, tree_of
 from .topology import following, twins_of
 
 _ON_SURFACE, _IN_DENT = 0.02, 0.35  # depths, over the facet's longest edge
+_SOUND = 0.25  # a new facet that is more obtuse or more tilted is a sliver
 _MOST_DENTS = 0.12  # of all nodes; more are the inside of a volume mesh
 
 
@@ -48,88 +50,35 @@ def _walk(points: Floats, nodes: Indices, twins: Indices, facet: int, node: int)
     return facet
 
 
-@routine
-def _cosine(points: Floats, apex: int, a: int, b: int) -> float:
-    centre = row(points, apex)
-    return dot(unit(minus(row(points, a), centre)), unit(minus(row(points, b), centre)))
-
-
-@routine
-def _write(
-    nodes: Indices, twins: Indices, facet: int, a: int, b: int, node: int, twin: int
-) -> None:
-    """Make a facet (a, b, node) whose edge from a to b has the given twin."""
-    nodes[3 * facet], nodes[3 * facet + 1], nodes[3 * facet + 2] = a, b, node
-    _pair(twins, 3 * facet, twin)
-
-
-@routine
-def _pair(twins: Indices, edge: int, twin: int) -> None:
-    twins[edge] = twin
-    if twin >= 0:
-        twins[twin] = edge
-
-
-@routine
-def _should_flip(points: Floats, a: int, b: int, node: int, beyond: int) -> bool:
-    """Delaunay's rule, but only where the flip leaves the shape of the surface as it is."""
-    normal = normal_of(points, a, b, node)
-    return (
-        _cosine(points, node, a, b) + _cosine(points, beyond, a, b) < -1e-3
-        and dot(normal, normal_of(points, b, a, beyond)) > 0.97
-        and dot(normal, normal_of(points, a, beyond, node)) > 0.97
-        and dot(normal, normal_of(points, beyond, b, node)) > 0.97
-    )
-
-
 @kernel
 def _insert(points: Floats, nodes: Indices, twins: Indices, new: Indices, near: Indices) -> None:
     """Split a facet in three round each new node, then flip the edges that face the node."""
-    stack = np.empty(256, np.int64)
+    stack, parts = np.empty(1024, np.int64), np.empty(3, np.int64)
     for index in range(len(new)):
-        node, spare = new[index], len(nodes) // 3 - 2 * index - 2
-        facet = _walk(points, nodes, twins, np.int64(near[index]), node)
-        if nodes[3 * facet] < 0:
+        node, spare = new[index], len(nodes) - 6 * index - 6
+        first = 3 * _walk(points, nodes, twins, np.int64(near[index]), node)
+        if nodes[first] < 0:
             continue
-        a, b, c = (
-            np.int64(nodes[3 * facet]),
-            np.int64(nodes[3 * facet + 1]),
-            np.int64(nodes[3 * facet + 2]),
-        )
-        normal = normal_of(points, a, b, c)
-        _write(nodes, twins, spare, b, c, node, np.int64(twins[3 * facet + 1]))
-        _write(nodes, twins, spare + 1, c, a, node, np.int64(twins[3 * facet + 2]))
-        nodes[3 * facet + 2] = node
-        stack[0], stack[1], stack[2] = facet, spare, spare + 1
-        sliver, worst = -1, 0.25
+        a, b, c = np.int64(nodes[first]), np.int64(nodes[first + 1]), np.int64(nodes[first + 2])
+        normal, sliver, worst = normal_of(points, a, b, c), -1, _SOUND
+        parts[0], parts[1], parts[2] = first, spare, spare + 3
+        for turn in (1, 2):
+            pair(twins, parts[turn], np.int64(twins[first + turn]))
         for turn in range(3):
-            _pair(twins, 3 * stack[turn] + 1, 3 * stack[(turn + 1) % 3] + 2)
-            a, b = np.int64(nodes[3 * stack[turn]]), np.int64(nodes[3 * stack[turn] + 1])
-            soundness = 1 + _cosine(points, node, a, b)
-            soundness = min(
-                soundness, dot(normal, normal_of(points, a, b, node)) + 1e-3 * soundness
-            )
+            part = parts[turn]
+            nodes[part], nodes[part + 1], nodes[part + 2] = a, b, node
+            pair(twins, part + 1, parts[(turn + 1) % 3] + 2)
+            openness = 1 + cosine_at(points, node, a, b)
+            soundness = min(openness, dot(normal, normal_of(points, a, b, node)) + 1e-3 * openness)
             if soundness < worst:
-                sliver, worst = stack[turn], soundness
-        depth = 3
-        if sliver >= 0:
-            stack[3], depth = sliver, 4
-        while 0 < depth < len(stack):
-            depth -= 1
-            facet = stack[depth]
-            twin, is_sliver, sliver = np.int64(twins[3 * facet]), facet == sliver, -1
-            if twin < 0 or nodes[twin - twin % 3] < 0:
-                if is_sliver:
-                    nodes[3 * facet] = -1
-                continue
-            a, b = np.int64(nodes[3 * facet]), np.int64(nodes[3 * facet + 1])
-            first, second = following(twin), following(following(twin))
-            beyond, other = np.int64(nodes[second]), twin // 3
-            if beyond != node and (is_sliver or _should_flip(points, a, b, node, beyond)):
-                outer, inner = np.int64(twins[second]), np.int64(twins[3 * facet + 1])
-                _write(nodes, twins, facet, a, beyond, node, np.int64(twins[first]))
-                _write(nodes, twins, other, beyond, b, node, outer)
-                _pair(twins, 3 * other + 1, inner)
-                _pair(twins, 3 * facet + 1, 3 * other + 2)
-                stack[depth], stack[depth + 1] = facet, other
-                depth += 2
+                sliver, worst = part, soundness
+            a, b, c = b, c, a
+        if sliver >= 0:  # the node is on that edge or beyond it, so the edge must go
+            if twins[sliver] >= 0 and nodes[twins[sliver]] >= 0:
+                beyond = np.int64(twins[sliver])
+                flip(nodes, twins, sliver)
+                settle(points, nodes, twins, following(following(beyond)), stack, np.int64(256))
+            else:
+                nodes[sliver] = nodes[sliver + 1] = nodes[sliver + 2] = -1
+        for turn in range(3):
+            settle(points, nodes, twins, parts[turn], stack, np.int64(256))

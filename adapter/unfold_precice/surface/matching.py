@@ -15,7 +15,9 @@ from .surface import Surface
 _AVERTED = -0.2  # product of normals, below which a facet belongs to the other face
 _FACING = 0.3  # and above which it clearly does not
 _SHARED = 1e-11  # of the body's size
-_LEAST_SHELL = 0.05  # share of a sheet that must be wetted twice for it to be a shell
+# The share of a sheet that must be wetted twice for it to be a shell. On bare points a face that
+# was not found in full looks like a piece of shell too.
+_LEAST_SHELL = {True: 0.05, False: 0.35}
 
 
 @dataclass(frozen=True)
@@ -173,12 +175,14 @@ def _with_back_faces(on_fluid: Placement, on_solid: Placement) -> Placement:
         carried = np.einsum("tk,tkd->td", found.barycentric, feet[fluid.facets[facet]])
         slack = fluid.facet_sizes[facet] + solid_sizes[fluid.facets[facet, 0]] + found.gap / 2
         twice &= (found.facet >= 0) & (lengths(carried - points) < slack)
+        aside = np.abs(products(carried - points, solid.normals[nodes]))
+        twice &= aside < 0.5 * found.gap + 0.15 * slack
         faces.append(found._replace(facet=facet.astype(np.int32)))
     twice &= products(*(fluid.facet_normals[face.facet] for face in faces)) < 0
     facet_of_node = np.zeros(len(solid.points), int)
     facet_of_node[solid.facets] = np.arange(len(solid.facets))[:, None]
     sheets = solid.sheets[facet_of_node[nodes]]
-    twice &= (_means(sheets, twice) > _LEAST_SHELL)[sheets] & solid.used[nodes]
+    twice &= (_means(sheets, twice) > _LEAST_SHELL[solid.has_cells])[sheets] & solid.used[nodes]
     turned = solid.turned[facet_of_node[nodes]]  # the caller's cells say which face is the front
     columns = []
     for nearest, ahead, astern in zip(on_fluid.location, *faces, strict=True):

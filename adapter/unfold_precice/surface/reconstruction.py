@@ -6,6 +6,7 @@ from ..arrays import Flags, Floats, Indices
 from ..vectors import directions, lengths, products
 from .cells import are_segments, equal_shares, spans
 from .curves import extrusions, trace_curve
+from .flips import settle_all
 from .front import advance_front
 from .insertion import with_left_out_nodes
 from .topology import edge_nodes, incidence, twins_of
@@ -24,7 +25,9 @@ def reconstruct(points: Floats, dimension: int) -> tuple[Indices, bool]:
     curve = trace_curve(points, certain=dimension == 2)
     if curve is not None:
         return _without_webs(points, curve), False
-    return with_left_out_nodes(points, _without_webs(points, advance_front(points))), True
+    facets = _without_webs(points, advance_front(points))
+    settle_all(points, facets.ravel(), twins_of(facets))
+    return with_left_out_nodes(points, facets), True
 
 
 def _without_webs(points: Floats, facets: Indices) -> Indices:
@@ -51,9 +54,10 @@ def _without_webs(points: Floats, facets: Indices) -> Indices:
     is_web = np.zeros(len(facets), bool)
     is_web[suspects[suspect]] = True
     is_web[suspects[suspect[are_parallel(suspects[suspect], proper[neighbour])]]] = False
-    # A node keeps its facets if it would be left with none.
-    kept = np.bincount(facets[~is_web].ravel(), minlength=len(points)) > 0
-    return facets[~(is_web & kept[facets].all(axis=1))]
+    if are_segments(facets):  # on a surface, a node that loses all its facets is inserted again
+        kept = np.bincount(facets[~is_web].ravel(), minlength=len(points)) > 0
+        is_web &= kept[facets].all(axis=1)
+    return facets[~is_web]
 
 
 def corner_areas(points: Floats, facets: Indices) -> Floats:

@@ -208,7 +208,7 @@ def _face_inwards(surface: Surface) -> Flags:
     )
     apart = np.minimum(front, back) > 0.02 * width  # a coincident sheet says nothing about room
     front, back = (
-        np.where(apart, np.minimum(room, 10 * surface.size), 1) for room in (front, back)
+        np.where(apart, np.minimum(room, 10 * surface.size or 1), 1) for room in (front, back)
     )
     votes = np.bincount(sheets[sample], np.log(front / back)) / np.bincount(sheets[sample])
     return (votes < -0.3)[sheets]

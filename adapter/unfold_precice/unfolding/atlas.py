@@ -9,7 +9,8 @@ from ..surface.surface import Surface
 from ..surface.topology import following
 from ..threads import in_parallel
 from ..vectors import dot, row
-from .alignment import Scratch, align, empty_scratch, folds, follow_nose, smooth, whiten
+from .alignment import Scratch, align, empty_scratch, folds, smooth, whiten
+from .bends import follow_nose, stretch_across_bend
 from .embedding import Stencils
 from .patches import (
     CURVE_NODES,
@@ -36,10 +37,11 @@ def unfold_atlas(source: Surface, location: Location) -> Stencils:
     corners = 3 * location.facet.astype(np.int64) + location.barycentric.argmax(axis=1)
     if source.is_curve:
         corners -= corners % 3 == 2
-    else:
-        _first_of_fans(surface, corners)
-    targets = np.argsort(corners, kind="stable").astype(np.int32)
-    starts = np.flatnonzero(np.diff(corners[targets], prepend=-1, append=-1))
+    fans = corners.copy()
+    if not source.is_curve:
+        _first_of_fans(surface, fans)
+    targets = np.argsort(fans, kind="stable").astype(np.int32)
+    starts = np.flatnonzero(np.diff(fans[targets], prepend=-1, append=-1))
     seeds, width = corners[targets[starts[:-1]]], CURVE_NODES if source.is_curve else PATCH_NODES
     stencils = Stencils(
         np.zeros((len(seeds), width), np.int32),
@@ -79,14 +81,14 @@ def _first_of_fans(surface: Facets, corners: Indices) -> None:
 
 
 @routine
-def _chart(surface: Facets, seed: int, is_curve: bool, patch: Patch, scratch: Scratch) -> int:
+def _chart(surface: Facets, seed: int, centre: tuple[float, float], is_curve: bool, patch: Patch, scratch: Scratch) -> int:
     """Leave a chart about `seed` in the scratch space, and return its number of nodes."""
     size = facet_count = np.int64(0)
     for least_cosine in (_CREASE, _SMOOTH):
         if is_curve:
             size, facet_count, _ = grow_arc(surface, patch, seed, least_cosine)
         else:
-            size, facet_count, hinge_count = grow_patch(surface, patch, seed, least_cosine)
+            size, facet_count, hinge_count = grow_patch(surface, patch, seed, centre, least_cosine)
             align(patch, size, hinge_count, scratch.matrix)
         smooth(surface.points, patch, size, facet_count, scratch)
         if folds(scratch.chart, patch, facet_count):
@@ -99,6 +101,7 @@ def _chart(surface: Facets, seed: int, is_curve: bool, patch: Patch, scratch: Sc
             return size
         misfit = follow_nose(surface.points, surface.normals, patch, size, facet_count, scratch)
         if misfit < _MOST_MISFIT or bend > _SMOOTH or least_cosine == _SMOOTH:
+            stretch_across_bend(surface.normals, patch, size, facet_count, scratch.chart)
             return size
     for node in range(size):  # too curled for any smooth chart: keep the aligned coordinates
         scratch.chart[0, node], scratch.chart[1, node] = patch.flat[0, node], patch.flat[1, node]
@@ -120,7 +123,14 @@ def _unfold(
     """Fill these stencils. A target starts at its closest point, or at NaN if that is not in."""
     is_curve, chart = stencils.nodes.shape[1] == CURVE_NODES, scratch.chart
     for stencil in range(start, stop):
-        size = _chart(surface, seeds[stencil], is_curve, patch, scratch)
+        seed, first = seeds[stencil], stencils.targets[stencils.starts[stencil]]
+        share = 1 / (stencils.starts[stencil + 1] - stencils.starts[stencil])
+        share *= share > 0.6  # a chart for one target is centred on it, and others on their node
+        centre = (
+            share * location.barycentric[first, (seed + 1) % 3],
+            share * location.barycentric[first, (seed + 2) % 3],
+        )
+        size = _chart(surface, seed, centre, is_curve, patch, scratch)
         stencils.sizes[stencil] = size
         for node in range(size):
             stencils.nodes[stencil, node] = patch.nodes[node]

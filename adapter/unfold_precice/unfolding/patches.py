@@ -109,10 +109,11 @@ def edge_moments(flat: Floats, a: int, b: int, c: int) -> tuple[float, float, fl
 
 @routine
 def grow_patch(
-    surface: Facets, patch: Patch, seed: int, least_cosine: float
+    surface: Facets, patch: Patch, seed: int, centre: tuple[float, float], least_cosine: float
 ) -> tuple[int, int, int]:
     """Grow from corner `seed`; return the numbers of nodes, facets and hinges.
 
+    `centre` is the barycentric weight of the facet's next two corners in the patch's middle.
     The next node is the nearest in units of the edges so far, so stretched cells give a stretched
     patch with as many rows as columns.
     """
@@ -123,6 +124,10 @@ def grow_patch(
     along, off = _beside(surface.points, nodes[0], nodes[1], nodes[2])
     flat[0, 0] = flat[1, 0] = flat[1, 1] = 0.0
     flat[0, 1], flat[0, 2], flat[1, 2] = length, along * length, off * length
+    for axis in range(2):
+        origin = centre[0] * flat[axis, 1] + centre[1] * flat[axis, 2]
+        for node in range(3):
+            flat[axis, node] -= origin
     size, facet_count, hinge_count, offer_count = np.int64(3), 0, 0, np.int64(0)
     a, b, c, edge = np.int64(0), np.int64(1), np.int64(2), seed
     uu = uv = vv = 0.0
