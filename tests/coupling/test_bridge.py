@@ -38,8 +38,10 @@ def test_substeps_that_show_too_late_stop_the_run_and_can_be_stated(case):
     assert_same_run(stated, case(text).go(Fluid=hidden), tolerance=1e-7)
 
 
-def test_subcycling_without_substeps(compare):
-    text = fsi(force=' substeps="false"', motion=' substeps="false"')
+@pytest.mark.parametrize("degree", [0, 1])
+def test_subcycling_without_substeps(compare, degree):
+    ends_only = ' substeps="false"'
+    text = fsi(force=ends_only, motion=ends_only, data=f' waveform-degree="{degree}"')
     assert_same_run(*compare(text, both={"shares": [1, 2]}))
 
 

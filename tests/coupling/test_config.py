@@ -80,6 +80,8 @@ def test_faults_are_named_with_their_line(case, old, new, message):
             '<mesh name="Fluid-Mesh" cells="1" /><bridge',
             "--cells Fluid-Mesh",
         ),
+        ("settings", "<interface", '<interface cache="precice-config.xml"', "would replace"),
+        ("settings", "<interface", '<interface report="no/report.html"', "there is no folder"),
         ("settings", "precice-config.xml", "gone.xml", "gone.xml: No such file"),
         ("config", 'windows value="4"', 'windows value="9"', "other time settings"),
     ],

@@ -78,6 +78,17 @@ def test_killed_solver(case, victim, scheme, motion):
     assert all(run.status(name) != 0 for name in run.solvers)
 
 
+def test_solver_that_dies_before_the_other_is_connected_ends_that_one_too(case):
+    run = case(fsi()).convert()
+    run.start_solver("Solid")
+    until(lambda: any((run.folder / "precice-run").glob("*/*/*[!~]")))
+    run.start_solver("Fluid", killed_in=1)
+    run.start_mapper()
+    assert "Fluid ended in time window 1" in last_words(run)
+    assert run.status("Solid") != 0
+    assert not any((run.folder / "precice-run").glob("*/*/*"))
+
+
 def test_stale_precice_run(case):
     run = case(fsi()).convert()
     run.start_solver("Fluid")

@@ -7,6 +7,8 @@ import pytest
 from tests.coupling.cases import INITIAL, SCHEMES, assert_same_run, assert_same_values, fsi
 
 WRAPPED = {"wrapped": True}
+AREA_ACTION = """<action:multiply-by-area mesh="Solid-Mesh" timing="write-mapping-post">
+  <target-data name="Displacement" /></action:multiply-by-area>"""
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -33,12 +35,28 @@ def test_under_mpi_with_an_empty_rank(case, options):
     assert_same_values(parallel, serial)
 
 
+@pytest.mark.parametrize(
+    ("changes", "fluid"),
+    [
+        ({"size": 'method="first-participant"'}, {"own_steps": 0.05}),
+        ({"data": ' waveform-degree="3"', "dimension": 2}, {"shares": [1, 2, 1, 3]}),
+        ({"load": "scaled-consistent-surface"}, {}),
+        ({"scheme": "serial-explicit", "solid": AREA_ACTION, "mapping": "nearest-projection"}, {}),
+    ],
+    ids=["first-participant", "cubic", "scaled", "action"],
+)
+def test_other_features(case, changes, fluid):
+    text = fsi(**changes)
+    wrapped = case(text).convert("--in-process").go(both=WRAPPED, Fluid=fluid)
+    assert_same_values(wrapped, case(text).go(Fluid=fluid), tolerance=1e-6)
+
+
 def test_each_solver_has_the_cells_of_both(case):
     run = case(fsi()).convert("--in-process", "--cells", "Fluid-Mesh", "--cells", "Solid-Mesh")
     run.go(both=WRAPPED, Fluid={"count": 9})
     for solver in run.solvers:
-        assert "128 cells" in run.log(solver)
-        assert "72 cells" in run.log(solver)
+        assert run.log(solver).count("(with cells)") == 2
+        assert "bare points" not in run.log(solver)
 
 
 def test_watch_point_sees_mapped_data(case):

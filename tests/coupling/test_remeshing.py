@@ -66,3 +66,11 @@ def test_one_rebuild_and_right_values_before_and_after(case, form, scheme, solve
             points = window["points"][f"{name}-Mesh"]
             exact = np.sin(points + points[:, :1] + 0.3 * (number - lag))
             np.testing.assert_allclose(window["read"][data], exact, atol=0.04)
+
+
+def test_cells_apply_to_the_first_mesh_only(case):
+    text = remeshing("parallel-implicit", mapping="nearest-projection")
+    log = case(text).convert().go(Solid={"remesh": {3: MORE_VERTICES}}).log()
+    before, after = log.split("mapping rebuilt")
+    assert "with cells" in before
+    assert "with cells" not in after

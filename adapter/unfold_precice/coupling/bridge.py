@@ -28,21 +28,21 @@ class Bridge:
     def connect(self, await_solvers: Callable[[Link], None]) -> None:
         """A solver that needs initial data is connected after the one that has it."""
         relay, deputy = self._relay, self._deputy
-        inner_needs, outer_needs = (
-            any(tag.flag("initialize") for tag in link.outgoing.values())
-            for link in (relay, deputy)
+        inner_last = relay.sends_initial_data and (
+            deputy.scheme.serial or not deputy.sends_initial_data
         )
-        inner_last = inner_needs and (deputy.scheme.serial or not outer_needs)
         received: Waveforms = {}
         for link in (deputy, relay) if inner_last else (relay, deputy):
             await_solvers(link)
-            link.connect(self._delivery(received))
+            # Cells arrive after this, so the mapping is built here only if it has to be.
+            wanted = link.sends_initial_data and any(wave.at(0).any() for wave in received.values())
+            link.connect(self._delivery(received if wanted else {}))
             if link is relay:
                 received = self._from_inner = relay.receive(relay.remaining())
             else:
                 received = self._from_outer = deputy.receive(1.0)
         self._transfer.prepare()
-        if inner_needs and not inner_last:
+        if relay.sends_initial_data and not inner_last:
             self._answer_inner(relay.remaining(), repeat=True)
 
     def run(self) -> None:
@@ -85,7 +85,14 @@ class Bridge:
             source = sources.get((flow.source, flow.data))
             return self._transfer.map(flow, source.at(time)) if source else 0.0
 
-        return Delivery(merged(*(source.times for source in sources.values())), values)
+        times = merged(*(source.times for source in sources.values()))
+        for (_, data), source in sources.items():
+            if self._relay.case.waveform_degree(data) > 1 < len(merged(source.times)) < len(times):
+                raise InputError(
+                    f"{data} has a waveform of degree 2 or 3, and its solver takes other steps "
+                    'than the rest. Give them equal steps, or set waveform-degree="1".'
+                )
+        return Delivery(times, values)
 
     def _require_kept_substeps(self, delivery: Delivery) -> None:
         """Quasi-Newton methods resample all they accelerate to the first iteration's times."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..files.outputs import protect_inputs
 from . import names
 from .case import TIME_TAGS, Case, Scheme
 from .config import Config, Coupling
@@ -22,11 +23,19 @@ def require_finite_data(
         )
 
 
-def require_known_meshes(config: Config, case: Case) -> None:
+def require_sound_names(config: Config, case: Case) -> None:
+    """Of meshes, and of the files that will be written."""
     couplings = [*config.bridges, *filter(None, [config.in_process])]
     mapped = [mesh for c in couplings for pair in c.pairs for mesh in (pair.fluid, pair.solid)]
     for mesh in (*mapped, *config.meshes):
         case.named("mesh", mesh)
+    pairs = [pair for coupling in couplings for pair in coupling.pairs]
+    reports = [pair.report for pair in pairs if pair.report]
+    caches = [pair.cache for pair in pairs if pair.cache]
+    protect_inputs(
+        [*caches, *reports, *(report.with_suffix(".json") for report in reports)],
+        [config.path, config.precice, *(h.file for h in config.meshes.values() if h.file)],
+    )
     for mesh, hints in config.meshes.items():
         if hints.region and len(hints.region) != 2 * case.dimension(mesh):
             raise InputError(f"{config.path}: the region of {mesh} needs two numbers an axis.")

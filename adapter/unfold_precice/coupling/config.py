@@ -136,6 +136,8 @@ def _pair(tag: Tag, folder: Path) -> Pair:
         if "face" in keywords and data["to"] == "fluid":
             raise data.error('has a face, which only data with to="solid" can have.')
         flows.append(Flow(data["name"], *ends, data["to"], data["constraint"], keywords))
+    if not flows:
+        raise tag.error("needs a <data> tag.")
     outputs = _given(tag, dict.fromkeys(("cache", "report"), folder.joinpath))
     return Pair(fluid, solid, flows, _settings(tag), **outputs)
 

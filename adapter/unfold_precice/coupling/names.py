@@ -11,11 +11,11 @@ def counter(relay: str) -> str:
     return f"{relay}-Iteration"
 
 
-def anchor(mesh: str) -> str:
+def anchor(participant: str, mesh: str) -> str:
     """The mapper's stand-in for a solver's mesh, on which it reads and writes when hooked."""
-    return f"{PREFIX}{mesh}-Anchor"
+    return f"{participant}-{mesh}-Anchor"
 
 
-def cell_probe(mesh: str) -> str:
+def cell_probe(participant: str, mesh: str) -> str:
     """A one-vertex mesh whose projection makes the solver send its cells."""
-    return f"{PREFIX}{mesh}-Cells"
+    return f"{participant}-{mesh}-Cells"

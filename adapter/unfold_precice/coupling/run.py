@@ -7,8 +7,9 @@ from multiprocessing import Pipe
 from ..errors import InputError
 from ..threads import set_threads
 from .case import Case
-from .checks import require_known_meshes, require_matching_bridge
+from .checks import require_matching_bridge, require_sound_names
 from .config import Config, Coupling
+from .links.rendezvous import release_solvers
 from .parallel.launcher import launcher_rank
 from .parallel.regions import obstacle_to_regions
 from .processes import Job, run_in_children
@@ -19,15 +20,20 @@ _log = getLogger(__name__)
 
 def run_bridges(config: Config, bridges: list[Coupling]) -> None:
     case = Case(config.precice)
-    require_known_meshes(config, case)
+    require_sound_names(config, case)
     for bridge in bridges:
         require_matching_bridge(config, case, bridge)
     set_threads(config.threads)
     rank = launcher_rank()
-    if rank is None:
-        run_in_children(partial(couple, config, case, bridge) for bridge in bridges)
-    else:
-        run_in_children(_jobs_of_rank(config, case, bridges, rank))
+    alone: list[Job] = [partial(couple, config, case, bridge) for bridge in bridges]
+    jobs = alone if rank is None else _jobs_of_rank(config, case, bridges, rank)
+    try:
+        run_in_children(jobs)
+    except BaseException:
+        for bridge in [] if rank else bridges:
+            release_solvers(case, bridge.relay)
+            release_solvers(case, bridge.deputy)
+        raise
 
 
 def _jobs_of_rank(config: Config, case: Case, bridges: list[Coupling], rank: int) -> list[Job]:

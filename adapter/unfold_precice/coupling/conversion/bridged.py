@@ -77,7 +77,7 @@ class Bridging:
         for route in self.routes:
             reads = route.sender in solvers
             mesh = route.source if reads else route.target
-            entry = traffic.setdefault(mesh, Traffic(mesh, [], []))
+            entry = traffic.setdefault(mesh, Traffic(name, mesh, [], []))
             listed = entry.read if reads else entry.written
             listed += [] if route.data in listed else [route.data]
         if name == self.relay and self.iterates:

@@ -12,6 +12,7 @@ from .rewrite import Rewrite, access, receive
 class Traffic:
     """The data that the mapper reads and writes on one solver's mesh."""
 
+    participant: str
     mesh: str
     read: list[str]
     written: list[str]
@@ -25,7 +26,7 @@ def direct_access(rewrite: Rewrite, traffic: Traffic) -> Iterator[Lines]:
 
 def hooked_access(rewrite: Rewrite, traffic: Traffic) -> Iterator[Lines]:
     """See `links.hooked` for what these tags achieve."""
-    mesh, anchor = traffic.mesh, names.anchor(traffic.mesh)
+    mesh, anchor = traffic.mesh, names.anchor(traffic.participant, traffic.mesh)
     written = [names.POSITION, *traffic.written]
     rewrite.add("data", element("data:vector", {"name": names.POSITION}))
     rewrite.use_data(mesh, names.POSITION)
@@ -54,7 +55,8 @@ def hooked_access(rewrite: Rewrite, traffic: Traffic) -> Iterator[Lines]:
 def ask_for_cells(rewrite: Rewrite, wanted: Collection[Traffic]) -> Iterator[Lines]:
     """A projection of any data makes the solver send cells, and only an export shows them."""
     for traffic in wanted:
-        probe, data = names.cell_probe(traffic.mesh), (traffic.read or traffic.written)[:1]
+        probe = names.cell_probe(traffic.participant, traffic.mesh)
+        data = (traffic.read or traffic.written)[:1]
         yield from _own_mesh(rewrite, traffic.mesh, probe, [], data)
         yield _mapping("nearest-projection", "read", traffic.mesh, probe, "consistent")
     if wanted:

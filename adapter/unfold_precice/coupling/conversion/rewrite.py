@@ -40,6 +40,8 @@ class Rewrite:
         for participant in self.case.root.all("participant"):
             for tag in (*participant.all("receive-mesh"), *participant.all("mapping")):
                 self.editor.remove(tag)
+            if participant.all("export") and participant.all("receive-mesh"):
+                self.notes.append(f"The exports of {participant['name']} now show its own meshes.")
             for tag in (*participant.all("watch-point"), *participant.all("watch-integral")):
                 if self.case.provider(tag["mesh"]) != participant["name"]:
                     raise tag.error("watches a received mesh. Move it to that mesh's solver.")

@@ -12,7 +12,7 @@ from ...arrays import Floats, Indices
 from ...errors import InputError
 from .. import names
 from ..case import Case
-from ..checks import require_finite_data, require_known_meshes
+from ..checks import require_finite_data, require_sound_names
 from ..config import Config, Coupling, Flow
 from ..parallel.regions import Slab
 from ..transfer import Transfer
@@ -29,7 +29,7 @@ class Mapper:
 
         self._precice, self._solver, self._ranks = precice, solver, ranks
         self._case = case = Case(config.precice)
-        require_known_meshes(config, case)
+        require_sound_names(config, case)
         self._peers = set(coupling.solvers) - {solver}
         self._folder = config.path.with_name(names.CELLS_FOLDER)
         flows = [flow for flow in coupling.flows if self._maps(flow)]

@@ -41,7 +41,7 @@ class HookedLink(Link):
 
     def _initialize(self, initial: Delivery) -> None:
         for mesh in self.meshes:
-            self.precice.set_mesh_vertices(names.anchor(mesh), self._corners(mesh))
+            self.precice.set_mesh_vertices(names.anchor(self.name, mesh), self._corners(mesh))
         self.precice.requires_initial_data()
         self._write(initial, 0.0, 1.0)
         self.precice.initialize()
@@ -51,7 +51,7 @@ class HookedLink(Link):
         for mesh in self.meshes:
             corners = self._corners(mesh)
             ids = np.arange(len(corners))
-            self.precice.write_data(names.anchor(mesh), names.POSITION, ids, corners)
+            self.precice.write_data(names.anchor(self.name, mesh), names.POSITION, ids, corners)
 
     def _waveforms(self, size: float) -> dict[Key, Waveform]:
         waveforms = {}

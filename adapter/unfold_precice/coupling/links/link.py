@@ -32,20 +32,21 @@ class Link(ABC):
             {(tag["mesh"], tag["data"]): tag for tag in self.scheme.exchanges if tag[end] == name}
             for end in ("to", "from")
         )
+        self.sends_initial_data = any(tag.flag("initialize") for tag in self.outgoing.values())
         self.points: dict[str, Floats] = {}
         self.window = 1
         self.repeats = False
 
     def connect(self, initial: Delivery) -> None:
         own = {tag["name"] for tag in self.tag.all("provide-mesh")}
-        probed = [mesh for mesh in self.meshes if names.cell_probe(mesh) in own]
+        probed = [mesh for mesh in self.meshes if names.cell_probe(self.name, mesh) in own]
         with self._talking(self.window):
             self.precice = require_precice().Participant(
                 self.name, str(self.case.path), self.ranks.rank, self.ranks.size
             )
             for mesh in probed:
                 origin = [0.0] * self.case.dimension(mesh)
-                self.precice.set_mesh_vertex(names.cell_probe(mesh), origin)
+                self.precice.set_mesh_vertex(names.cell_probe(self.name, mesh), origin)
             self._initialize(initial)
         for mesh in probed:
             export = Path(names.CELLS_FOLDER, f"{mesh}-{self.name}.init.vtk")
