@@ -43,5 +43,5 @@ np.testing.assert_allclose(meshio.read("mapped.vtu").point_data["p"], mapped, at
 
 command("convert precice-config.xml")
 assert "pip install pyprecice" in command("run unfold-config.xml", succeeds=False)
-assert 'pip install ".[' in command("compare fluid.vtu solid.vtu --data p", succeeds=False)
+assert 'pip install ".[' in command("compare fluid.vtu solid.vtu --data p -o a.png", succeeds=False)
 print("works")
