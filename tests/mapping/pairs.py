@@ -109,6 +109,15 @@ def built(name, cells):
     return fluid, solid, Interface(fluid.mesh(cells), solid.mesh(cells))
 
 
+@cache
+def built_throughout(name, cells):
+    """As `built`, but nodes buried under the skin take the nearest pressure."""
+    if name not in ("wingbox", "volume"):
+        return built(name, cells)
+    fluid, solid = pair(name)
+    return fluid, solid, Interface(fluid.mesh(cells), solid.mesh(cells), uncovered="nearest")
+
+
 def noise(*shape, seed=0):
     return np.random.default_rng(seed).normal(size=shape)
 

@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 
 from benchmarks.geometry import imbalance, plate, sphere
-from tests.mapping.pairs import EVERY_PAIR, ON_EACH_OTHER, WITH_DEPTH, built, noise, turn
+from tests.mapping.pairs import (
+    EVERY_PAIR,
+    ON_EACH_OTHER,
+    WITH_DEPTH,
+    built,
+    built_throughout,
+    noise,
+    turn,
+)
 
 
 @pytest.mark.parametrize("name", EVERY_PAIR)
@@ -36,7 +44,7 @@ def test_a_finite_rotation_arrives(name, cells):
 
 @pytest.mark.parametrize("name", ["blade", "finer-solid", "section", "wingbox"])
 def test_a_conservative_scalar_keeps_its_sum_both_ways(name, cells):
-    fluid, solid, interface = built(name, cells)
+    fluid, solid, interface = built_throughout(name, cells)
     for carry, source in ((interface.to_solid, fluid), (interface.to_fluid, solid)):
         heat = 1 + noise(len(source)) ** 2
         assert carry(heat, "conservative").sum() == pytest.approx(heat.sum(), rel=1e-12)

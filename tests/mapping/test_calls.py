@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.geometry import plate
-from tests.mapping.pairs import built, noise
+from tests.mapping.pairs import built, built_throughout, noise
 from unfold_precice import InputError, Interface, Mesh, Transform
 
 GRID = plate((5, 5)).points
@@ -14,7 +14,7 @@ GRID = plate((5, 5)).points
 @pytest.mark.parametrize("to", ["solid", "fluid"])
 @pytest.mark.parametrize("name", ["thinner-solid", "section", "wingbox"])
 def test_the_matrices_do_what_the_calls_do(name, to, constraint, cells):
-    fluid, solid, interface = built(name, cells)
+    fluid, solid, interface = built_throughout(name, cells)
     carry, values = (
         getattr(interface, f"to_{to}"),
         noise(*(solid if to == "fluid" else fluid).points.shape),

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.geometry import blade, nozzle, plate
-from tests.mapping.pairs import built, noise, pair
+from tests.mapping.pairs import built, built_throughout, noise, pair
 from unfold_precice import InputError, Interface, Transform
 
 
@@ -50,7 +50,7 @@ def test_a_refused_remesh_leaves_the_old_mapping(connect):
 
 @pytest.mark.parametrize("name", ["thinner-solid", "section", "flat-shell", "wingbox"])
 def test_a_saved_mapping_loads_without_pickle_or_set_up(name, cells, tmp_path):
-    *_, interface = built(name, cells)
+    *_, interface = built_throughout(name, cells)
     interface.save(tmp_path / "mapping")
     assert [path.name for path in tmp_path.iterdir()] == ["mapping"]
     with np.load(tmp_path / "mapping", allow_pickle=False) as stored:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.geometry import blade, displacement, imbalance, plate, relative_error, wingbox
-from tests.mapping.pairs import WING, built, noise
+from tests.mapping.pairs import WING, built, built_throughout, noise
 from unfold_precice import InputError, Interface
 
 
@@ -31,9 +31,18 @@ def test_loads_go_to_the_nearest_skin(name, cells):
 
 @pytest.mark.parametrize("name", ["wingbox", "volume"])
 def test_the_skin_of_the_structure_gets_the_pressure_above_it(name, cells):
-    fluid, solid, interface = built(name, cells)
+    fluid, solid, interface = built_throughout(name, cells)
     skin = solid.face != 0
     assert relative_error(interface.to_solid(fluid.pressure)[skin], solid.pressure[skin]) < 0.01
+
+
+@pytest.mark.parametrize("name", ["wingbox", "volume"])
+def test_buried_nodes_get_no_pressure_without_a_stated_rule(name, cells):
+    fluid, solid, interface = built(name, cells)
+    covered = interface.quality("solid").covered
+    assert covered[solid.face != 0].all()
+    with pytest.raises(InputError, match=rf"\b{(~covered).sum()}\b"):
+        interface.to_solid(fluid.pressure)
 
 
 def test_a_wingbox_outside_its_wing_is_refused(connect):

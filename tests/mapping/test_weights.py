@@ -5,12 +5,12 @@ import pytest
 from scipy.spatial import KDTree
 
 from benchmarks.geometry import plate, relative_error
-from tests.mapping.pairs import ON_EACH_OTHER, WITH_DEPTH, built, noise, pair
+from tests.mapping.pairs import ON_EACH_OTHER, WITH_DEPTH, built, built_throughout, noise, pair
 
 
 @pytest.mark.parametrize("name", ON_EACH_OTHER | WITH_DEPTH)
 def test_scalar_rows_sum_to_one_and_absolutely_to_five_at_most(name, cells):
-    *_, interface = built(name, cells)
+    *_, interface = built_throughout(name, cells)
     for to in ("solid", "fluid"):
         matrix = interface.matrix(to)
         assert matrix.sum(axis=1) == pytest.approx(1, abs=1e-12)
