@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -48,9 +49,9 @@ def main(argv: Sequence[str] | None = None) -> None:
     print(f"\nThe pictures are in {folder}.")
 
 
-def _outcomes(case: Case, methods: Sequence[str]) -> list[Outcome]:
+def _outcomes(case: Case, methods: Sequence[str], **chosen: str) -> list[Outcome]:
     fluid, solid, settings = case
-    return list(compare(fluid.mesh(), solid.mesh(), fluid.pressure, methods, **settings))
+    return list(compare(fluid.mesh(), solid.mesh(), fluid.pressure, methods, **settings, **chosen))
 
 
 def _title(name: str, case: Case) -> str:
@@ -75,6 +76,8 @@ def _unfold_cylinder(case: Case, folder: Path) -> None:
 
 def _map_pressure(name: str, case: Case, folder: Path) -> None:
     outcomes = _outcomes(case, USUAL_METHODS)
+    (spline,) = _outcomes(case, ["ltsa"], interpolation="polyharmonic")
+    outcomes.insert(-1, replace(spline, method="ltsa, polyharmonic"))
     reported = (published.LARGEST_RELATIVE[name], published.TIMES[name])
     rows = (
         [

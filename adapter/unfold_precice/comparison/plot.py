@@ -56,9 +56,10 @@ def _draw_bars(figure: Any, outcomes: Sequence[Outcome]) -> None:
         figure.subplots(1, 3, sharey=True), panels.items(), strict=True
     ):
         lengths = np.nan_to_num(values)
-        axes.barh(names, lengths, color=colours, log=bool(lengths.any()))
-        axes.set(xlabel=label, ylim=(len(names) - 0.5, -0.5))
-        axes.tick_params(which="minor", labelbottom=False)
+        is_wide = lengths.max() > 100 * lengths.min(where=lengths > 0, initial=np.inf)
+        bars = axes.barh(names, lengths, color=colours, log=is_wide)
+        axes.bar_label(bars, [f"{length:.3g}" if length else "" for length in lengths], padding=2)
+        axes.set(xlabel=label, xmargin=0.2, ylim=(len(names) - 0.5, -0.5))
 
 
 def _draw_maps(figure: Any, errors: dict[str, Floats], points: Floats) -> None:

@@ -12,7 +12,7 @@ from scipy.sparse import csc_array, csr_array, diags_array
 from scipy.sparse.linalg import LinearOperator, SuperLU, eigsh, splu
 
 from ...arrays import Floats, Indices
-from .batches import solve_each
+from .batches import inner_products, solve_each
 from .cloud import SEED, Cloud, sparse_rows
 
 _LLE_RIDGE = 1e-3  # Roweis and Saul's, relative to the trace
@@ -26,8 +26,10 @@ def lle(cloud: Cloud) -> Floats:
     Factoring I - W, and not its square, takes a third of the work.
     """
     offsets, count = cloud.offsets, len(cloud)
-    sums = np.einsum("nkd->nd", offsets)[..., None]
-    mix = 1 - (offsets @ solve_each(offsets.swapaxes(1, 2) @ offsets, sums, _LLE_RIDGE))[..., 0]
+    slopes = solve_each(
+        inner_products(offsets, offsets), np.einsum("nkd->nd", offsets)[..., None], _LLE_RIDGE
+    )
+    mix = 1 - np.einsum("nkd,nd->nk", offsets, slopes[..., 0])
     weights = sparse_rows(cloud.neighbours, mix / mix.sum(axis=1, keepdims=True), count)
     factors = _factored(diags_array(np.full(count, 1 + _SHIFT)) - weights, pivoting=1e-3)
     unreached = factors.solve(np.ones(count), "T")  # no function has this residual
@@ -62,7 +64,7 @@ def _affine_basis(offsets: Floats, dimension: int) -> Floats:
     """(n, m, 1 + dimension), orthonormal: the constant and each patch's principal coordinates."""
     centred = offsets - offsets.mean(axis=1, keepdims=True)
     if offsets.shape[2] > dimension:
-        centred = centred @ np.linalg.eigh(centred.swapaxes(1, 2) @ centred)[1][..., -dimension:]
+        centred = centred @ np.linalg.eigh(inner_products(centred, centred))[1][..., -dimension:]
     return np.linalg.qr(np.pad(centred, ((0, 0), (0, 0), (1, 0)), constant_values=1))[0]
 
 
@@ -91,5 +93,5 @@ def _lowest_modes(solve: Callable[[Floats], Floats], cloud: Cloud) -> Floats:
 
     inverse = LinearOperator((len(cloud), len(cloud)), centred, dtype=float)
     start = np.random.default_rng(SEED).standard_normal(len(cloud))
-    modes = eigsh(inverse, cloud.dimension, v0=start, ncv=min(len(cloud), 8), tol=1e-6)[1]
+    modes = eigsh(inverse, cloud.dimension, v0=start, ncv=min(len(cloud), 6), tol=1e-6)[1]
     return modes[:, ::-1]

@@ -5,6 +5,12 @@ import numpy as np
 from ...arrays import Floats
 
 
+def inner_products(first: Floats, second: Floats) -> Floats:
+    """(n, d, e) products of the columns of (n, k, d) and (n, k, e)."""
+    rows = [[np.einsum("nk,nk->n", a.T, b.T) for b in second.T] for a in first.T]
+    return np.moveaxis(np.array(rows), 2, 0)
+
+
 def solve_each(matrices: Floats, sides: Floats, ridge: float) -> Floats:
     """Solve semi-definite systems for (n, d, r) `sides`, adding `ridge` times the trace."""
     size = matrices.shape[1]

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ...arrays import Flags, Floats
-from ..algorithms.batches import determinants, solve_each
+from ..algorithms.batches import determinants, inner_products, solve_each
 from ..algorithms.cloud import Cloud
 
 MOST_SPOILT = 0.01  # of the nodes. Below this they fall back; above it the unfolding is unsound.
@@ -55,8 +55,8 @@ def measured(cloud: Cloud, coordinates: Floats) -> tuple[Floats, Measure]:
     means little without that. The cloud's offsets must be in right-handed tangent frames.
     """
     steps = coordinates[cloud.neighbours] - coordinates[:, None]
-    across = cloud.offsets.swapaxes(1, 2)
-    jacobians = solve_each(across @ cloud.offsets, across @ steps, 1e-12)
+    gram = inner_products(cloud.offsets, cloud.offsets)
+    jacobians = solve_each(gram, inner_products(cloud.offsets, steps), 1e-12)
     rescaling = _rescaling(jacobians)
     coordinates, jacobians = coordinates @ rescaling, jacobians @ rescaling
     stretches = np.maximum(np.linalg.svd(jacobians, compute_uv=False), 1e-12)
@@ -69,7 +69,7 @@ def measured(cloud: Cloud, coordinates: Floats) -> tuple[Floats, Measure]:
 
 def _rescaling(jacobians: Floats) -> Floats:
     """The linear map after which the typical node keeps its shape, its size and its hand."""
-    metrics = jacobians.swapaxes(1, 2) @ jacobians
+    metrics = inner_products(jacobians, jacobians)
     sizes = np.einsum("ndd->n", metrics)
     usual = sizes <= np.quantile(sizes, 0.9)  # a tear would outweigh all else
     variances, axes = np.linalg.eigh(metrics[usual].mean(axis=0))

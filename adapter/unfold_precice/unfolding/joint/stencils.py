@@ -6,7 +6,7 @@ from scipy.spatial import KDTree
 from ...arrays import Flags, Floats, Indices
 from ...surface.matching import Placement
 from ...vectors import products, sums_at
-from ..algorithms.batches import solve_each
+from ..algorithms.batches import inner_products, solve_each
 from ..embedding import Stencils
 from .graph import OTHER_FACE, JointGraph
 from .neighbours import surface_cloud
@@ -70,7 +70,7 @@ def _whitened(places: Floats) -> Floats:
     """(t, k + 1, 2) sources and then the target, with the sources filling about the unit disc."""
     centred = places - places[:, :-1].mean(axis=1, keepdims=True)
     sources = centred[:, :-1]
-    variances, axes = np.linalg.eigh(sources.swapaxes(1, 2) @ sources / sources.shape[1])
+    variances, axes = np.linalg.eigh(inner_products(sources, sources) / sources.shape[1])
     spreads = np.sqrt(np.maximum(variances, 1e-8 * variances[:, -1:] + 1e-200))
     whitened = (centred @ (axes / (2 * spreads[:, None])))[..., ::-1]
     return np.pad(whitened, ((0, 0), (0, 0), (0, 2 - places.shape[2])))
