@@ -46,9 +46,11 @@ def run_in_children(jobs: Iterable[Job]) -> None:
 
 
 def leave(status: int) -> NoReturn:
-    """Without destructors: a participant's would wait for solvers that wait for it."""
+    """Without Python's destructors: a participant's would wait for solvers that wait for it."""
     sys.stdout.flush()
     sys.stderr.flush()
+    if status == 0:
+        ctypes.CDLL(None).exit(0)  # MPICH signs off in a C exit handler, or mpirun kills the job
     os._exit(status)
 
 

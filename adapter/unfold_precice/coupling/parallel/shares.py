@@ -25,11 +25,9 @@ def inside(points: Floats, box: Floats) -> Flags:
     return np.asarray(((box[0] <= points) & (points < box[1])).all(axis=1))
 
 
-def halo_box(owned: list[Floats], box: Floats) -> Floats:
-    """`box`, grown to hold all that the weights of its own nodes of both meshes depend on."""
+def halo_width(owned: list[Floats], box: Floats) -> float:
+    """How far beyond `box` the weights of its own nodes, of both meshes, depend on others."""
     points = np.concatenate(owned)
-    if not len(points):
-        return np.zeros_like(box)
     sample = _sample(points, _SAMPLE_PER_RANK)
     reach = np.full(len(sample), _LEAST_HALO * np.linalg.norm(np.ptp(points, axis=0)))
     for cloud in owned:
@@ -38,8 +36,7 @@ def halo_box(owned: list[Floats], box: Floats) -> Floats:
         nearest, last = KDTree(cloud).query(sample, [1, _STENCIL])[0].T
         reach = np.maximum(reach, np.maximum(2 * last, 10 * nearest))
     depth = np.minimum(sample - box[0], box[1] - sample).min(axis=1)
-    width = reach[(depth <= reach) | (depth == depth.min())].max()
-    return box + [[-width], [width]]
+    return float(reach[(depth <= reach) | (depth == depth.min())].max())
 
 
 def _sample(points: Floats, count: int) -> Floats:
