@@ -48,8 +48,8 @@ def _nozzles(turn: float, fluid: tuple[int, int], solid: tuple[int, int]) -> Cas
 
 
 def _cascade(case: Case) -> Case:
-    pairs = (joined(one, one.moved([0, 0.1, 0])) for one in (case.fluid, case.solid))
-    return Case(*pairs).shuffled()
+    fluid, solid = (joined(one, one.moved([0, 0.1, 0])) for one in (case.fluid, case.solid))
+    return Case(fluid, solid).shuffled()
 
 
 _UNSTRUCTURED = ("unstructured", "unstructured")

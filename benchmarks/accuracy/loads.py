@@ -75,8 +75,7 @@ def _texts(figures: Figures, form: str, ideal: float) -> list[str]:
 def _interior(sample: Sample) -> Flags:
     """The nodes more than two cells from any border or sharp edge; none if ribs branch off."""
     cells = sample.simplices
-    edges = np.sort(np.stack([cells, np.roll(cells, 1, axis=1)], axis=-1).reshape(-1, 2))
-    distinct, uses = np.unique(edges, axis=0, return_counts=True)
+    distinct, uses = np.unique(np.sort(sample.sides), axis=0, return_counts=True)
     outer = np.linalg.norm(sample.lumped(sample.area_vectors), axis=1) < 0.5 * sample.areas
     outer[distinct[uses == 1]] = True
     for _ in range(2):

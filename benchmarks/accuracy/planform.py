@@ -57,8 +57,7 @@ class Planform:
 
     def _inner_outline(self, blade: Sample) -> CubicSpline:
         """Both edges along the span, moved inwards far enough to be smoothed within the blade."""
-        ends = np.stack([blade.simplices, np.roll(blade.simplices, 1, axis=1)]).reshape(2, -1)
-        x, z, _ = np.moveaxis(self._fractions(blade.points)[ends], -1, 0)
+        x, z, _ = np.moveaxis(self._fractions(blade.points)[blade.sides.T], -1, 0)
         stations = (np.arange(_STATIONS) + 0.5) / _STATIONS
         edges = []
         for station in stations:

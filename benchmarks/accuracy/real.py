@@ -35,7 +35,7 @@ def field_cases(folder: Path) -> Cases:
 
 
 def face_cases(folder: Path) -> Cases:
-    cases = {
+    cases: Cases = {
         **_blade_pairs(folder),
         "kratos_blade": partial(_kratos_sides, folder / "kratos_blade"),
         "rotor37-centres": partial(_rotor_centres, folder / "rotor37"),
@@ -66,7 +66,9 @@ def _blade_pairs(folder: Path) -> Cases:
 def _blade_pair(folder: Path, solid: str = "solid") -> Case:
     fluid = load(folder / "fluid.npz")
     planform = Planform(fluid)
-    return Case(*map(planform.labelled, (fluid, load(folder / f"{solid}.npz")))).shuffled()
+    return Case(
+        planform.labelled(fluid), planform.labelled(load(folder / f"{solid}.npz"))
+    ).shuffled()
 
 
 def _rotor_pair(folder: Path) -> Case:
@@ -107,7 +109,7 @@ def _tube_pair(folder: Path, fluid: str) -> Case:
         pulse = np.exp(-(((z / length - 0.4) / 0.15) ** 2))
         return replace(sample, pressure=pulse * (1 + 0.2 * np.cos(2 * np.arctan2(y, x))))
 
-    return Case(*map(with_pulse, samples)).shuffled()
+    return Case(with_pulse(samples[0]), with_pulse(samples[1])).shuffled()
 
 
 def _left_out(path: Path, field: str) -> Case:

@@ -51,8 +51,7 @@ def away_from_edges(source: Sample, target: Sample, chord: float = 1.0) -> Flags
 
 def _edge_points(sample: Sample) -> Floats:
     """Points along the cells' sides that lie on neither face, or that join the two."""
-    cells = sample.simplices
-    sides = np.stack([cells, np.roll(cells, 1, axis=1)], axis=-1).reshape(-1, 2)
+    sides = sample.sides
     starts, ends = sample.points[sides[sample.face[sides].sum(axis=1) == 0].T]
     return np.vstack([sample.points[sample.face == 0], *np.linspace(starts, ends, 5)])
 

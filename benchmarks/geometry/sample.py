@@ -46,6 +46,12 @@ class Sample:
         return np.vstack([np.empty((0, width), int), *(b[:, :width] for b in self.cells), *halves])
 
     @property
+    def sides(self) -> Indices:
+        """The two nodes of each side of each simplex, in its order."""
+        cells = self.simplices
+        return np.stack([cells, np.roll(cells, -1, axis=1)], axis=-1).reshape(-1, 2)
+
+    @property
     def area_vectors(self) -> Floats:
         """Of the simplices."""
         corners = self.points[self.simplices]

@@ -28,8 +28,7 @@ from benchmarks.geometry import (
 )
 def test_cells_agree_in_orientation_and_face_outwards(sample):
     cells = sample.simplices
-    edges = np.stack([cells, np.roll(cells, 1, axis=1)], axis=-1).reshape(-1, 2)
-    assert len(np.unique(edges, axis=0)) == len(edges)
+    assert len(np.unique(sample.sides, axis=0)) == len(sample.sides)
     assert (
         np.vdot(sample.area_vectors, sample.points[cells].mean(axis=1) - sample.points.mean(axis=0))
         > 0

@@ -63,8 +63,7 @@ def test_cells_with_nodes_of_their_own_keep_the_balances():
 def quadratic_sphere(nodes):
     corners = sphere(nodes)
     cells = corners.simplices
-    sides = np.sort(np.stack([cells, np.roll(cells, -1, axis=1)], axis=-1).reshape(-1, 2))
-    distinct, number = np.unique(sides, axis=0, return_inverse=True)
+    distinct, number = np.unique(np.sort(corners.sides), axis=0, return_inverse=True)
     middles = corners.points[distinct].sum(axis=1)
     middles /= np.linalg.norm(middles, axis=1, keepdims=True)
     return Mesh(
