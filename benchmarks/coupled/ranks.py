@@ -20,6 +20,7 @@ from ..measuring import peak_megabytes
 from ..speed.cases import pair
 
 _STEPS = 20
+_NODES_AT_SCALE = 150_000  # a thousandth of 100M, and half as much again for the halo
 
 
 def rank_rows(size: str) -> Iterator[list[object]]:
@@ -27,11 +28,19 @@ def rank_rows(size: str) -> Iterator[list[object]]:
     with TemporaryDirectory() as folder:
         for side in ("fluid", "solid"):
             np.save(Path(folder, side), getattr(case, side).points)
+        measured = []
         for count in (1, 2, 4):
             launch = ["mpirun", "-n", str(count), sys.executable, "-m", __name__, folder]
             printed = subprocess.run(launch, check=True, stdout=subprocess.PIPE, timeout=900).stdout
-            nodes, setup, step, megabytes = json.loads(printed)
-            yield [count, f"{nodes:,.0f}", f"{setup:.2f}", f"{1e3 * step:.1f}", f"{megabytes:.0f}"]
+            measured.append(json.loads(printed))
+            yield _row(count, *measured[-1])
+    nodes, *costs = np.transpose(measured)
+    fitted = [np.polyval(np.polyfit(nodes, cost, 1), _NODES_AT_SCALE) for cost in costs]
+    yield _row("1,000, for 100M nodes (estimate)", _NODES_AT_SCALE, *fitted)
+
+
+def _row(ranks: object, nodes: float, setup: float, step: float, megabytes: float) -> list[object]:
+    return [ranks, f"{nodes:,.0f}", f"{setup:.1f}", f"{1e3 * step:.1f}", f"{megabytes:.0f}"]
 
 
 def _measure(folder: str) -> None:

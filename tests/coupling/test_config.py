@@ -83,6 +83,8 @@ def test_faults_are_named_with_their_line(case, old, new, message):
         ("settings", "<interface", '<interface cache="precice-config.xml"', "would replace"),
         ("settings", "<interface", '<interface report="no/report.html"', "there is no folder"),
         ("settings", "precice-config.xml", "gone.xml", "gone.xml: No such file"),
+        ("config", 'name="Force"', 'name="Force" waveform-degree="2"', "another kind of bridge"),
+        ("config", "<exchange", '<exchange substeps="0"', "two exchanges of Force"),
         ("config", 'windows value="4"', 'windows value="9"', "other time settings"),
     ],
 )

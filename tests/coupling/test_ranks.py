@@ -54,6 +54,14 @@ def test_implicit_subcycling_with_a_region_that_leaves_ranks_empty(case):
     assert_same_run(split.go(mapper_ranks=3, both=steps), case(text).go(both=steps), 1e-7)
 
 
+def test_ranks_joined_by_sockets(case):
+    split = case(fsi()).convert().edit("<bridge", REGION)
+    for name in ("Relay", "Deputy"):
+        opening = f'<participant name="Unfold-Fluid-{name}">'
+        split.edit(opening, f"{opening}<intra-comm:sockets />", split.config)
+    assert_same_run(split.go(mapper_ranks=2), case(fsi()).go())
+
+
 def test_more_ranks_than_there_is_work_for(case):
     text, two_nodes = fsi("parallel-explicit", dimension=2), {"count": 2}
     split = case(text).convert().go(mapper_ranks=3, both=two_nodes)

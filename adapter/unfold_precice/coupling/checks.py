@@ -76,6 +76,27 @@ def require_matching_bridge(config: Config, case: Case, bridge: Coupling) -> Non
             )
         if targets.count((flow.target, flow.data)) > 1:
             raise InputError(f"{config.path} maps {flow.data} to {flow.target} twice.")
+    if not case.is_hooked(bridge.relay):
+        _require_plain_waveforms(case, bridge, [inner, outer])
+
+
+def _require_plain_waveforms(case: Case, bridge: Coupling, schemes: list[Scheme]) -> None:
+    substeps = {
+        (tag["mesh"], tag["data"]): scheme.has_substeps(tag)
+        for scheme in schemes
+        for tag in scheme.exchanges
+    }
+    for flow in bridge.flows:
+        if case.waveform_degree(flow.data) > 1:
+            raise case.named("data", flow.data).error(
+                "has a waveform-degree that needs another kind of bridge. Set it in the original "
+                "case, and convert that."
+            )
+        if substeps[flow.source, flow.data] != substeps[flow.target, flow.data]:
+            raise InputError(
+                f"{case.path}: only one of the two exchanges of {flow.data} has substeps. "
+                "Make them equal."
+            )
 
 
 def _timing(scheme: Scheme) -> dict[str, object]:

@@ -25,7 +25,7 @@ def rank_zero_first() -> Iterator[None]:
     """Hold back a failure on the other ranks. If rank 0 shares it, the job ends meanwhile."""
     try:
         yield
-    except Exception:
+    except (Exception, KeyboardInterrupt):
         if launcher_rank():
             time.sleep(_HEAD_START_SECONDS)
         raise

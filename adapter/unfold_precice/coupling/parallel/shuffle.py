@@ -14,7 +14,12 @@ class Shuffle:
 
     def __init__(self, points: Floats, boxes: Floats, ranks: Any):
         self._ranks, self._held = ranks, len(points)
-        chosen = [np.flatnonzero(inside(points, box)) for box in boxes]
+        low, high = points.min(axis=0, initial=np.inf), points.max(axis=0, initial=-np.inf)
+        near = ((boxes[:, 0] <= high) & (low < boxes[:, 1])).all(axis=1)
+        chosen = [
+            np.flatnonzero(inside(points, box)) if is_near else np.empty(0, int)
+            for box, is_near in zip(boxes, near, strict=True)
+        ]
         self._order = np.concatenate(chosen)
         self._sent = np.array([len(part) for part in chosen])
         self._received = np.array(ranks.alltoall(self._sent.tolist()))
