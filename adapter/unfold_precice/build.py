@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from .arrays import Flags, Floats, Indices
 from .errors import InputError
 from .interpolation.least_squares import least_squares_weights
+from .interpolation.loading import Loading
 from .interpolation.motion import motion_weights
 from .interpolation.polyharmonic import polyharmonic_weights
 from .interpolation.rows import Rows, rows_of
@@ -20,8 +21,8 @@ from .settings import OTHER, SIDES, Settings
 from .surface.coverage import coverage
 from .surface.matching import Placement, face_by_labels, match
 from .surface.merging import doubled_sheet
-from .surface.shares import due_shares
-from .surface.strips import in_charts, on_section
+from .surface.shares import node_areas
+from .surface.strips import on_section
 from .surface.surface import Surface, surface_of
 from .threads import together
 from .transform import Transform
@@ -90,9 +91,8 @@ class Build:
     def nodes(self, side: str) -> Nodes:
         placement = self.placements[side]
         surface, count = placement.target, placement.front_count
-        areas = (surface.areas / np.bincount(surface.node_of))[surface.node_of]
-        if surface.is_curve and placement.source.section:
-            areas *= np.linalg.norm(placement.source.section.depth)
+        areas = node_areas(placement, self.placements[OTHER[side]])
+        areas = (areas / np.bincount(surface.node_of))[surface.node_of]
         is_refused = ~self._by_node(side, self.covered[side])
         if surface.has_cells:
             is_refused &= surface.used[surface.node_of]
@@ -169,28 +169,9 @@ class Build:
         return rows_of(placement, stencils, *weights, self.covered[to])
 
     def _motion(self, to: str) -> csr_array:
-        """The other direction's rows say which source nodes lie about each target."""
-        placement, back = self.placements[to], self.placements[OTHER[to]]
-        rows, back_rows, target = self.rows[to], self.rows[OTHER[to]], placement.target
-        order = rows.stencils.targets
-        nodes = target.node_of[placement.nodes[order]]
-        areas = self.nodes(to).areas[placement.nodes[order]]
-        shares = due_shares(back, placement)
-        if placement.source.is_curve and target.section:
-            shares *= np.linalg.norm(target.section.depth)
-        # Both sides of `wider` move from the rows of one direction to the columns of the other.
-        sources = in_charts(back.target, rows.source)[
-            back.target.node_of[back.nodes[back_rows.stencils.targets]]
-        ]
-        shares = np.stack(
-            [
-                np.bincount(in_charts(back.target, rows.source), layer, len(rows.source.points))
-                for layer in shares
-            ]
-        )
-        targets = in_charts(target, back_rows.source)[nodes]
-        layers = placement.behind[order].astype(np.int8)
-        return motion_weights(rows, areas, layers, shares, (sources, back_rows.matrix, targets))
+        back = OTHER[to]
+        loading = Loading(self.placements[to], self.rows[to], self.placements[back], self.rows[back])
+        return motion_weights(self.rows[to], loading)
 
     def _two_sided(self, side: str) -> Flags:
         on_fluid, on_solid = self.placements["solid"], self.placements["fluid"]

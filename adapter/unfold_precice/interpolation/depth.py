@@ -1,8 +1,10 @@
 """Nodes beyond a chart that tell how the motion changes off the surface."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..arrays import Flags, Floats, Indices
 from ..surface.search import closest, first_hits
 from ..surface.surface import Surface
 from ..vectors import directions, lengths, products
@@ -11,11 +13,21 @@ from .rows import Rows
 ROUNDING = 1e-12  # of the body's size
 _NEGLIGIBLE = 1e-6  # of the body's size: a gap that a chart's own curvature may bridge
 _FAR = 2.0  # cells: from here on a chart is too small a base for its target
+_TURNED = 0.85  # cosine, from which on a facet is another wall
 _SLANT = np.radians(20)
 
 
-def depth_nodes(rows: Rows) -> tuple[Indices, Indices, Floats]:
-    """Pairs of a stencil and a node on the same body, and each stencil's longest gap."""
+class Depth(NamedTuple):
+    """Pairs of `stencils` and `nodes`; for each stencil, whether another wall was `found`, and
+    its longest gap."""
+
+    stencils: Indices
+    nodes: Indices
+    found: Flags
+    reach: Floats
+
+
+def depth_nodes(rows: Rows) -> Depth:
     source, stencils = rows.source, rows.stencils
     arms = rows.points - rows.matrix @ source.points
     gaps = lengths(arms)
@@ -43,7 +55,11 @@ def depth_nodes(rows: Rows) -> tuple[Indices, Indices, Floats]:
     )
     owners = np.concatenate([owners, ring_owners, far_owners[same]])
     found = np.concatenate([found, ring[ring >= 0] // 3, far_facets[same]])
-    return np.repeat(owners, 3), source.facets[found].ravel(), reach
+    turning = products(source.facet_normals[found], normals[owners])
+    offsets = directions(source.points[source.facets[found, 0]] - feet[owners])
+    is_wall = (turning < _TURNED) | (np.abs(products(offsets, normals[owners])) > 0.5)
+    has_depth = np.bincount(owners[is_wall], minlength=len(reach)) > 0
+    return Depth(np.repeat(owners, 3), source.facets[found].ravel(), has_depth, reach)
 
 
 def _opposite_walls(
@@ -69,7 +85,9 @@ def _same_body_hits(source: Surface, facets: Indices, rays: Floats) -> Indices:
     hits, distances = first_hits(source.tree, facets, rays, source.is_curve)
     is_same = source.bodies[source.facets[hits, 0]] == source.bodies[source.facets[facets, 0]]
     if not source.has_cells:  # bare points do not show the narrow sides that join a slab's faces
-        is_same |= distances < 1.5 * source.facet_sizes[facets]
+        is_slab = products(source.facet_normals[hits], source.facet_normals[facets]) < -0.95
+        is_behind = products(rays, source.facet_normals[facets]) < -0.99
+        is_same |= is_slab & is_behind & (distances < 1.5 * source.facet_sizes[facets])
     return np.where(is_same, hits, -1)
 
 

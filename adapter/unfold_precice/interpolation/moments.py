@@ -22,7 +22,7 @@ _LINEAR = 4
 _MOST_AMPLIFICATION = 8.0  # the sum of absolute weights, beyond which higher terms count for less
 # How far a target may lie from the nodes, in their standard deviations, for scalar weights to
 # reach it. Further along a normal, curvature would be read as strain; a rigid arm takes over.
-_REACH, _REACH_BY_CURVATURE = 6.0, 0.3
+_REACH, _REACH_BY_CURVATURE = 20.0, 0.3
 SMOOTHNESS = 1.0
 MOST_SMOOTH = 100.0
 
@@ -34,11 +34,13 @@ class Groups(NamedTuple):
     node_starts: Indices
     nodes: Indices
     is_near: Flags  # for each of `nodes`: on the chart's own face
+    has_depth: Flags  # whether a group's nodes reach another wall of the body
     reach: Floats  # the longest gap of each group
 
 
 class _Problem(NamedTuple):
     points: Floats
+    areas: Floats
     goals: Floats
     facets: Indices  # the three nodes of each row's closest facet
     normals: Floats  # of each group
@@ -80,6 +82,7 @@ def correct(
     source, facets = rows.source, rows.location.facet[groups.row_starts[:-1]]
     problem = _Problem(
         source.points,
+        source.areas,
         rows.points,
         source.facets[facets],
         source.facet_normals[facets],
@@ -97,7 +100,7 @@ def correct(
         scratch = _Scratch(
             *np.zeros((2, _TERMS, width)),
             *np.zeros((3, _TERMS, _TERMS)),
-            np.zeros((1, width)),
+            np.zeros((2, width)),
             np.zeros((2, _TERMS)),
             np.empty(len(source.points), np.int32),
         )
@@ -202,17 +205,21 @@ def _correct_groups(
             groups.node_starts[group + 1] - groups.node_starts[group],
         )
         centre, frame = row(points, problem.facets[group, 0]), _frame(problem, group)
-        squares, near_count = 0.0, 0
+        squares, area, near_count = 0.0, 1e-300, 0
         for slot in range(size):
             if groups.is_near[offset + slot]:
                 squares += distance(row(points, groups.nodes[offset + slot]), centre) ** 2
-                near_count += 1
+                area, near_count = area + problem.areas[groups.nodes[offset + slot]], near_count + 1
         radius = max(sqrt(squares / near_count), groups.reach[group], 1e-100)
         for slot in range(size):
             node = groups.nodes[offset + slot]
             scratch.slots[node] = slot
             place = _in_frame(minus(row(points, node), centre), frame, radius)
-            trust = 1 / (1 + dot(place, place)) ** 2
+            # A node takes changes in proportion to its area, which keeps loads smooth.
+            share = max(problem.areas[node] * near_count / area, 1e-3)
+            closeness = 1 / (1 + dot(place, place)) ** 2
+            scratch.row[1, slot] = closeness * groups.is_near[offset + slot]
+            trust = min(share, 10.0) * closeness
             for term, value in enumerate(_monomials(place)):
                 scratch.terms[term, slot], scratch.weighted[term, slot] = value, trust * value
         gram(scratch.gram, scratch.terms, scratch.weighted, np.int64(_TERMS), size)
@@ -233,17 +240,15 @@ def _correct_groups(
                 for term in range(_LINEAR):
                     scratch.vectors[1, term] = inner(scratch.terms, term, scratch.row, first, size)
                 for slot in range(size):
-                    if groups.is_near[offset + slot]:
-                        scratch.row[0, slot] += problem.nudges[
-                            problem.layers[index], groups.nodes[offset + slot]
-                        ]
+                    nudge = problem.nudges[problem.layers[index], groups.nodes[offset + slot]]
+                    scratch.row[0, slot] += nudge * scratch.row[1, slot]
                 goal = _in_frame(minus(row(problem.goals, index), centre), frame, radius)
                 _correct_row(
                     scratch,
                     size,
                     goal,
                     2 - problem.is_curve,
-                    near_count < size,
+                    groups.has_depth[group],
                     1e-6 * problem.size / radius,
                 )
                 total = 0.0

@@ -3,101 +3,61 @@
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from ..arrays import Floats, Indices
+from ..arrays import Indices
 from .depth import depth_nodes
+from .loading import Loading
 from .moments import Groups, correct, empty_matrix
 from .rows import Rows
 
-_TOLERATED = 0.1  # of a node's share of a uniform load
-_STARVED = 0.6  # the miss from which on a chart is too small to spread its rows' loads
-_ROUNDS = 8
-_LEAST_WEIGHT = 0.002
-
-# The other direction's matrix, between the source node of each of its rows and, for each row of
-# this direction, its column there.
-Reverse = tuple[Indices, csr_array, Indices]
+_ROUNDS = 10
+_GAIN = 3.3  # a row passes on about a third of a nudge
+DEBUG = False
 
 
-def motion_weights(
-    rows: Rows, areas: Floats, layers: Indices, shares: Floats, reverse: Reverse
-) -> csr_array:
-    """Correct `rows` in space, then even out the loads that their transpose gives.
+def motion_weights(rows: Rows, loading: Loading) -> csr_array:
+    """Correct `rows` in space, and nudge them until their transpose loads the nodes evenly.
 
-    areas: (t,) of the rows' nodes.
-    layers: (t,) 1 for rows on the back of a shell, which is loaded by itself; else 0.
-    shares: (2, n) the area that each source node is due from each layer; 0 leaves it free.
+    The correction takes out whatever a nudge does to polynomials, so accuracy keeps its order.
     """
-    source_count = len(rows.source.points)
-    depth = depth_nodes(rows)
-    groups = _groups(
-        rows, depth, _widening(rows, _excess(rows.matrix, areas, layers, shares), shares, reverse)
-    )
-    matrix, nudges = empty_matrix(groups, source_count), np.zeros_like(shares)
-    near = csr_array(
-        (groups.is_near, groups.nodes, groups.node_starts), (len(groups.reach), source_count)
-    )
-    support = np.stack(
-        [np.bincount(rows.stencil_of_row, areas * (layers == k)) @ near for k in (0, 1)]
-    )
+    groups, source_count = _groups(rows, loading.widening()), len(rows.source.points)
+    matrix, nudges = empty_matrix(groups, source_count), np.zeros_like(loading.shares)
+    shape = (len(groups.reach), source_count)
+    near = csr_array((groups.is_near.astype(float), groups.nodes, groups.node_starts), shape)
+    support = np.stack([np.bincount(rows.stencil_of_row, areas) @ near for areas in loading.areas])
     chosen = np.arange(len(groups.reach))
+    gains, last = np.full_like(nudges, _GAIN), np.zeros_like(nudges)
     for _ in range(_ROUNDS):
-        correct(rows, groups, chosen, layers, nudges, matrix)
-        excess = _excess(matrix, areas, layers, shares)
-        is_off = np.abs(excess) > 1.5 * _TOLERATED * shares
+        correct(rows, groups, chosen, loading.layers, nudges, matrix)
+        excess = loading.excess(matrix)
+        is_off = (np.abs(excess) > loading.slack) & (support > 0)
+        if DEBUG: print(_, len(chosen), is_off.sum(), (loading.shares > 0).sum(), np.abs(excess / (loading.slack + 1e-300)).max(), matrix.nnz / matrix.shape[0])
         if not is_off.any():
             break
-        step = (excess - np.sign(excess) * 0.5 * _TOLERATED * shares) * is_off
-        nudges -= 1.5 * step / np.maximum(support, 1e-300)
+        # Some nodes pass on far less than most; their gain grows until the miss changes sign.
+        ratios = np.divide(excess, last, out=np.zeros_like(last), where=last != 0)
+        gains *= np.select([ratios > 0.5, ratios < -0.5], [2.0, 0.5], 1.0)
+        steps, last = gains * (excess - np.sign(excess) * loading.slack / 3), excess * is_off
+        nudges[is_off] -= steps[is_off] / support[is_off]
         chosen = np.flatnonzero(near @ is_off.any(axis=0))
     matrix.eliminate_zeros()
     return matrix
 
 
-def _excess(matrix: csr_array, areas: Floats, layers: Indices, shares: Floats) -> Floats:
-    loads = np.stack(
-        [(areas * (layers == k)) @ matrix if shares[k].any() else shares[k] for k in (0, 1)]
-    )
-    return np.where(shares > 0, loads - shares, 0)
-
-
-def _widening(
-    rows: Rows, excess: Floats, shares: Floats, reverse: Reverse
-) -> tuple[Indices, Indices]:
-    """Where the source is much the finer mesh, a row must reach all nodes within its own cells."""
-    sources, matrix, targets = reverse
-    is_starved = (np.abs(excess) > _STARVED * shares).any(axis=0)
-    is_crowded = np.zeros(matrix.shape[1], bool)
-    is_crowded[matrix[np.flatnonzero(is_starved[sources])].indices] = True
-    crowded = np.flatnonzero(is_crowded[targets])
-    entries = np.flatnonzero(is_crowded[matrix.indices])
-    entries = entries[np.abs(matrix.data[entries]) > _LEAST_WEIGHT]
-    nodes = sources[np.searchsorted(matrix.indptr, entries, side="right") - 1]
-    shape = (matrix.shape[1], len(rows.source.points))
-    about = coo_array((np.ones(len(nodes), bool), (matrix.indices[entries], nodes)), shape).tocsr()
-    owners, nodes = about[targets[crowded]].nonzero()
-    return rows.stencil_of_row[crowded[owners]], nodes
-
-
-def _groups(
-    rows: Rows, depth: tuple[Indices, Indices, Floats], widening: tuple[Indices, Indices]
-) -> Groups:
-    stencils, (depth_owners, depth_nodes, reach) = rows.stencils, depth
-    owners, slots = np.nonzero(np.arange(stencils.nodes.shape[1]) < stencils.sizes[:, None])
-    plain = np.flatnonzero(np.diff(rows.matrix.indptr) <= 3)
+def _groups(rows: Rows, widening: tuple[Indices, Indices]) -> Groups:
+    stencils, depth = rows.stencils, depth_nodes(rows)
+    in_use = np.arange(stencils.nodes.shape[1]) < stencils.sizes[:, None]
+    plain = np.flatnonzero(np.diff(rows.matrix.indptr) <= 3)  # these may reach outside the chart
     entries = rows.matrix[plain].nonzero()
-    near = [
-        (owners, stencils.nodes[owners, slots]),
+    pairs = [
+        (np.repeat(np.arange(len(in_use), dtype=np.int32), stencils.sizes), stencils.nodes[in_use]),
         (rows.stencil_of_row[plain[entries[0]]], entries[1]),
         widening,
+        (depth.stencils, depth.nodes),
     ]
-    pairs = [
-        np.concatenate(column, dtype=np.int32)
-        for column in zip(*near, (depth_owners, depth_nodes), strict=True)
-    ]
-    is_near = np.arange(len(pairs[0])) < len(pairs[0]) - len(depth_owners)
-    pattern = coo_array(
-        (is_near, tuple(pairs)), shape=(len(reach), len(rows.source.points))
-    ).tocsr()
-    return Groups(
-        stencils.starts, pattern.indptr.astype(np.int64), pattern.indices, pattern.data, reach
-    )
+    owners, nodes = (np.concatenate(column, dtype=np.int32) for column in zip(*pairs, strict=True))
+    is_near = np.ones(len(nodes), bool)
+    is_near[len(nodes) - len(depth.nodes) :] = False
+    shape = (len(in_use), len(rows.source.points))
+    pattern = coo_array((is_near, (owners, nodes)), shape=shape).tocsr()
+    starts = pattern.indptr.astype(np.int64)
+    return Groups(stencils.starts, starts, pattern.indices, pattern.data, depth.found, depth.reach)

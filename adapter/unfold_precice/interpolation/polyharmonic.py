@@ -14,7 +14,10 @@ from ..vectors import Vector, along, dot, minus, row
 
 MOST_AMPLIFICATION = 5.0  # the sum of a row's absolute weights
 _TERMS = 10  # of a cubic in two coordinates
-_LEVELS = ((10**6, 10), (16, 6), (9, 3))  # most nodes and polynomial terms, as in `FALLBACKS`
+# For each of `FALLBACKS`: most nodes, polynomial terms, and sum of absolute weights. The first
+# sum is low because the quintic spline rings far from a jump where the cells are graded.
+_LEVELS = ((10**6, 10, 3.3), (16, 6, MOST_AMPLIFICATION), (9, 3, MOST_AMPLIFICATION))
+_UNSET = -1
 _LEAST_TERM = 0.02  # of a term that the nodes must tell from the earlier ones, for it to count
 _MOST_MOVE = 0.8  # from the closest point of the facets, in a chart of radius 1
 
@@ -47,7 +50,7 @@ def polyharmonic_weights(
     width = stencils.nodes.shape[1]
     weights = np.zeros((len(stencils.targets), width))
     is_empty = np.repeat(stencils.sizes == 0, np.diff(stencils.starts))
-    levels = (len(_LEVELS) * is_empty).astype(np.int8)
+    levels = np.where(is_empty, len(_LEVELS), _UNSET).astype(np.int8)
     size = max(width, _TERMS)
 
     def interpolate(start: int, stop: int) -> None:
@@ -57,6 +60,7 @@ def polyharmonic_weights(
         _interpolate(start, stop, stencils, source, target, spline, weights, levels)
 
     in_parallel(interpolate, len(stencils.nodes))
+    levels[levels == _UNSET] = len(_LEVELS)
     return weights, levels
 
 
@@ -250,13 +254,15 @@ def _interpolate(
                 spline.surface[axis, node] = (
                     source[stencils.nodes[stencil, node], axis] - centre[axis]
                 )
-        for level, (most_nodes, term_count) in enumerate(_LEVELS):
+        for level, (most_nodes, term_count, most_sum) in enumerate(_LEVELS):
             size, pending = min(np.int64(stencils.sizes[stencil]), most_nodes), False
             rank = _factorise(spline, size, term_count)
+            highest = spline.kept[rank - 1] if rank else 0
+            spline_level = 0 if highest >= 6 else 1 if highest >= 3 and size > 4 else 2
             for axis in range(3 if level == 0 else 0):
                 _fit_surface(spline, size, rank, axis)
             for slot in range(stencils.starts[stencil], stencils.starts[stencil + 1]):
-                if levels[slot] != level:
+                if levels[slot] != _UNSET:
                     continue
                 u, v = places[slot, 0], places[slot, 1]
                 if level == 0:
@@ -264,10 +270,11 @@ def _interpolate(
                     places[slot, 0], places[slot, 1] = u, v = _closest_point(
                         spline, size, goal, u, v
                     )
-                if _weights_at(spline, size, rank, u, v, level == 0) <= MOST_AMPLIFICATION:
+                if _weights_at(spline, size, rank, u, v, level == 0) <= most_sum:
+                    levels[slot] = max(level, spline_level)
                     for node in range(size):
                         weights[slot, node] = spline.vectors[0, node]
                 else:
-                    levels[slot], pending = level + 1, True
+                    pending = True
             if not pending:
                 break

@@ -8,11 +8,11 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..compiled import kernel, routine
-from ..vectors import cross, dot, extent, minus, row
+from ..vectors import cross, dot, extent, lengths, minus, row
 
 _CAVITY_LIMIT = 128
-_LATE_CAVITY_LIMIT = 1500  # for the points left out at first, as long as they are few
-_LATE_WORK_PER_POINT = 10
+_RARE_CAVITY_LIMIT = 1500  # as for a sharp corner, while such work stays within a budget
+_RARE_WORK_PER_POINT = 4
 _TETRAHEDRA_PER_POINT = 14
 _SLOTS = 16384
 _JITTER = 1e-8
@@ -23,7 +23,10 @@ def with_ghosts(points: Floats) -> Floats:
     count, dimension = points.shape
     random = np.random.default_rng(0)
     scaled = (points - points.mean(axis=0)) / extent(points)
-    scaled += random.uniform(-_JITTER, _JITTER, (count, dimension))
+    # A shift must not dent a row of close points so deeply that a large ball skips one.
+    steps = lengths(np.diff(scaled, axis=0))
+    jitter = np.clip(1e-3 * np.minimum(np.append(steps, 1), np.append(1, steps)) ** 2, 1e-12, _JITTER)
+    scaled += random.uniform(-1, 1, (count, dimension)) * jitter[:, None]
     turns = np.arange(32) * np.pi * (3 - 5**0.5)
     heights = np.linspace(-31, 31, 32) / 32 * (dimension == 3)
     rings = np.sqrt(1 - heights**2)
@@ -178,12 +181,12 @@ def _insert_all(
 ) -> int:
     """Insert the points of `order`, then once more those left out. Return the slots used."""
     seen = np.zeros(len(points), np.int32)
-    cavity = np.zeros(_LATE_CAVITY_LIMIT, np.int32)
-    walls = np.zeros((4 * _LATE_CAVITY_LIMIT, 7), np.int32)
+    cavity = np.zeros(_RARE_CAVITY_LIMIT, np.int32)
+    walls = np.zeros((4 * _RARE_CAVITY_LIMIT, 7), np.int32)
     table = np.zeros((_SLOTS, 3), np.int64)
     used, free, stamp, last, waiting = 1, -1, np.int64(0), np.int64(0), len(order)
-    for is_late in (False, True):
-        work = is_late * (_LATE_WORK_PER_POINT * len(order) + 20 * _LATE_CAVITY_LIMIT)
+    work = 20 * _RARE_CAVITY_LIMIT
+    for _ in range(2):
         count, waiting = waiting, 0
         for position in range(count):
             point = order[position]
@@ -192,13 +195,13 @@ def _insert_all(
             # Stretched grids have quadratically many tetrahedra; a rising budget thins them evenly.
             budget = len(corners) - _TETRAHEDRA_PER_POINT * max(len(order) - stamp, 0)
             cavity[0] = _walk(points, corners, across, last, point)
-            limit = _LATE_CAVITY_LIMIT if work > 0 else _CAVITY_LIMIT
+            limit = _RARE_CAVITY_LIMIT if work > 0 else _CAVITY_LIMIT
             if cavity[0] >= 0 and used + 4 * limit < budget:
                 last = cavity[0]
                 size, wall_count = _dig_cavity(
                     points, corners, across, point, stamp, marks, seen, cavity[:limit], walls
                 )
-                work -= size
+                work += _RARE_WORK_PER_POINT - max(size - _CAVITY_LIMIT, 0)
             if wall_count == 0:
                 order[waiting] = point
                 waiting += 1

@@ -7,6 +7,7 @@ from ..compiled import kernel, routine
 from ..vectors import dot, minus, normal_of, row, unit
 from .topology import following
 
+_STRAIGHT = -0.999
 _FLAT = 0.97  # cosine between the triangles before and after a flip
 _FLIPS_PER_EDGE = 30
 
@@ -52,10 +53,14 @@ def _should_flip(points: Floats, nodes: Indices, twins: Indices, edge: int) -> b
     if twins[edge] < 0 or min(nodes[edge], nodes[twins[edge]]) < 0:
         return False
     a, b, own, beyond = _quadrilateral(nodes, twins, edge)
-    if cosine_at(points, own, a, b) + cosine_at(points, beyond, a, b) > -1e-3:
+    if cosine_at(points, own, a, b) + cosine_at(points, beyond, a, b) > -1e-6:
         return False
     first, second = normal_of(points, a, beyond, own), normal_of(points, beyond, b, own)
     old, other = normal_of(points, a, b, own), normal_of(points, b, a, beyond)
+    if cosine_at(points, own, a, b) < _STRAIGHT:  # a sliver's normal means nothing
+        old = other
+    elif cosine_at(points, beyond, a, b) < _STRAIGHT:
+        other = old
     flatness = min(dot(first, second), dot(old, other), dot(first, old), dot(second, other))
     return nodes[twins[edge]] == b and flatness > _FLAT
 

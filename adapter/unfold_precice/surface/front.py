@@ -52,7 +52,7 @@ def advance_front(points: Floats) -> Indices:
     _find_seeds(everything, tetrahedra, rooms, seeds)
     # The very roomiest seeds are lids over open ends; in a shuffled order a wall comes first.
     roomy = np.random.default_rng(0).permutation(np.flatnonzero(rooms > 0))
-    roomy = roomy[np.argsort(-np.minimum(rooms[roomy], np.quantile(rooms, 0.6)), kind="stable")]
+    roomy = roomy[np.argsort(-np.minimum(rooms[roomy], 0.4 * np.quantile(rooms, 0.95)), kind="stable")]
     most = 4 * count + 8
     front = _Front(
         everything,

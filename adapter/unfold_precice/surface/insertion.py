@@ -27,7 +27,7 @@ def with_left_out_nodes(points: Floats, facets: Indices) -> Indices:
     chosen = np.flatnonzero(depths < (_ON_SURFACE if is_volume else _IN_DENT))
     chosen = np.random.default_rng(0).permutation(chosen)  # in order, flips would cascade
     spare = np.full(6 * len(chosen), -1, np.int32)
-    nodes, twins = np.append(facets, spare), np.append(twins_of(facets), spare)
+    nodes, twins = np.append(facets, spare), np.append(twins_of(points, facets), spare)
     _insert(points, nodes, twins, left_out[chosen], found.facet[chosen])
     facets = nodes.reshape(-1, 3)
     return facets[facets[:, 0] >= 0]

@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 
 from ..arrays import Flags, Floats, Indices
 from ..vectors import lengths, products
+from .cells import spans
 from .merging import SAME
 from .search import Location, closest, tree_of
 from .surface import Surface
@@ -139,9 +140,30 @@ def _on_own_face(
     better = closest(surface.tree, points[doubtful], facing, _FACING, reach)
     overruled = np.zeros(len(points), bool)
     overruled[doubtful] = better.facet >= 0
-    for old, new in zip(nearest, better, strict=True):
-        old[overruled] = new[better.facet >= 0]
+    _take_found(nearest, doubtful, better)
+    _prefer_walls(surface, points, normals, nearest)
     return nearest, overruled, averted & ~overruled
+
+
+def _prefer_walls(surface: Surface, points: Floats, normals: Floats, found: Location) -> None:
+    """A node on the rim of a narrow cap belongs to the wall, whose values change more slowly."""
+    if surface.is_curve:
+        return
+    edges = 3 * found.facet + (found.barycentric.argmin(axis=1) + 1) % 3
+    rims = np.flatnonzero((found.barycentric.min(axis=1) < 0.3) & (surface.twins[edges] >= 0))
+    own, beyond = found.facet[rims], surface.twins[edges[rims]] // 3
+    is_crease = np.abs(products(surface.facet_normals[own], surface.facet_normals[beyond])) < _FACING
+    rims, own, beyond = rims[is_crease], own[is_crease], beyond[is_crease]
+    sizes = [lengths(spans(surface.points, surface.facets[facets])) for facets in (own, beyond)]
+    is_wall = (sizes[1] > 2 * sizes[0]) & (products(normals[rims], surface.facet_normals[beyond]) > _FACING)
+    rims, facing = rims[is_wall], surface.facet_normals[beyond[is_wall]]
+    reach = 2 * found.gap[rims] + surface.facet_sizes[own[is_wall]]
+    _take_found(found, rims, closest(surface.tree, points[rims], facing, 0.8, reach))
+
+
+def _take_found(location: Location, rows: Indices, found: Location) -> None:
+    for old, new in zip(location, found, strict=True):
+        old[rows[found.facet >= 0]] = new[found.facet >= 0]
 
 
 def _placement(source: Surface, target: Surface, nodes: Indices, nearest: Location) -> Placement:
@@ -162,6 +184,7 @@ def _with_back_faces(on_fluid: Placement, on_solid: Placement) -> Placement:
     solid_sizes = on_solid.at_nodes(solid.facet_sizes[on_solid.location.facet])
     nodes = solid.node_of[on_fluid.nodes]
     twice, faces = np.ones(len(points), bool), []
+    near = twice.copy()
     for sign in (1, -1):
         wets = (sign * facing > _FACING) & (on_solid.at_nodes(on_solid.behind) == (sign < 0))
         subset = np.flatnonzero(wets[fluid.facets].any(axis=1))
@@ -174,7 +197,8 @@ def _with_back_faces(on_fluid: Placement, on_solid: Placement) -> Placement:
         # The fluid there must in turn be carried by this part of the solid.
         carried = np.einsum("tk,tkd->td", found.barycentric, feet[fluid.facets[facet]])
         slack = fluid.facet_sizes[facet] + solid_sizes[fluid.facets[facet, 0]] + found.gap / 2
-        twice &= (found.facet >= 0) & (lengths(carried - points) < slack)
+        near &= (found.facet >= 0) & (lengths(carried - points) < 2 * slack)
+        twice &= near & (lengths(carried - points) < slack)
         aside = np.abs(products(carried - points, solid.normals[nodes]))
         twice &= aside < 0.5 * found.gap + 0.15 * slack
         faces.append(found._replace(facet=facet.astype(np.int32)))
@@ -183,6 +207,10 @@ def _with_back_faces(on_fluid: Placement, on_solid: Placement) -> Placement:
     facet_of_node[solid.facets] = np.arange(len(solid.facets))[:, None]
     sheets = solid.sheets[facet_of_node[nodes]]
     twice &= (_means(sheets, twice) > _LEAST_SHELL[solid.has_cells])[sheets] & solid.used[nodes]
+    # On a shell's rim the two faces meet, and no longer face apart.
+    is_shell = np.bincount(nodes[twice], minlength=len(solid.points)) > 0
+    is_shell[solid.facets[is_shell[solid.facets].any(axis=1)]] = True
+    twice |= near & is_shell[nodes] & (_means(sheets, twice) > 0.5)[sheets]
     turned = solid.turned[facet_of_node[nodes]]  # the caller's cells say which face is the front
     columns = []
     for nearest, ahead, astern in zip(on_fluid.location, *faces, strict=True):

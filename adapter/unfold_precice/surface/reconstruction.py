@@ -3,13 +3,15 @@
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
-from ..vectors import directions, lengths, products
+from ..compiled import kernel
+from ..vectors import directions, distance, lengths, minus, products, row
 from .cells import are_segments, equal_shares, spans
 from .curves import extrusions, trace_curve
 from .flips import settle_all
 from .front import advance_front
 from .insertion import with_left_out_nodes
-from .topology import edge_nodes, incidence, twins_of
+from .stacks import loft_sections
+from .topology import components, edge_nodes, following, incidence, twins_of
 
 _SMOOTH = np.cos(np.radians(45))
 
@@ -25,8 +27,11 @@ def reconstruct(points: Floats, dimension: int) -> tuple[Indices, bool]:
     curve = trace_curve(points, certain=dimension == 2)
     if curve is not None:
         return _without_webs(points, curve), False
+    lofted = loft_sections(points)
+    if lofted is not None:
+        return _without_webs(points, lofted), False
     facets = _without_webs(points, advance_front(points))
-    settle_all(points, facets.ravel(), twins_of(facets))
+    settle_all(points, facets.ravel(), twins_of(points, facets))
     return with_left_out_nodes(points, facets), True
 
 
@@ -35,18 +40,26 @@ def _without_webs(points: Floats, facets: Indices) -> Indices:
 
     A web has no node of its own, and stands at an angle to all the proper facets it touches.
     """
-    twins = twins_of(facets)
-    facing = directions(spans(points, facets))
+    twins = twins_of(points, facets)
+    vectors = spans(points, facets)
+    facing = directions(vectors)
 
     def are_parallel(first: Indices, second: Indices) -> Flags:
         cosines = products(facing[first], facing[second])
         return (np.abs(cosines) if are_segments(facets) else cosines) > _SMOOTH
 
     edges = np.flatnonzero(twins > np.arange(len(twins)))
-    creases = edges[~are_parallel(edges // 3, twins[edges] // 3)]
-    on_rim = np.zeros(len(points), bool)
-    on_rim[edge_nodes(facets, np.append(creases, np.flatnonzero(twins < 0)))] = True
-    rim_corners = on_rim[facets].sum(axis=1)
+    edges = edges[are_parallel(edges // 3, twins[edges] // 3)]
+    regions = components(len(facets), edges // 3, twins[edges] // 3)
+    sizes = np.bincount(regions, lengths(vectors))[regions]
+    is_rim = np.ones(len(twins), bool)
+    is_rim[edges] = is_rim[twins[edges]] = False
+    is_rim[2::3] &= not are_segments(facets)
+    # A rib that ends on a skin does not make a rim of it: only a region as large does.
+    rims, largest = np.flatnonzero(is_rim), np.zeros(len(points))
+    ends = edge_nodes(facets, rims)
+    np.maximum.at(largest, ends, np.resize(sizes[rims // 3], len(ends)))
+    rim_corners = (largest[facets] >= sizes[:, None]).sum(axis=1)
     suspects = np.flatnonzero(rim_corners == 3)
     proper = np.flatnonzero((rim_corners > 0) & (rim_corners < 3))
     touching = incidence(facets[suspects], len(points)) @ incidence(facets[proper], len(points)).T
@@ -60,16 +73,26 @@ def _without_webs(points: Floats, facets: Indices) -> Indices:
     return facets[~is_web]
 
 
-def corner_areas(points: Floats, facets: Indices) -> Floats:
+def corner_areas(points: Floats, facets: Indices, twins: Indices) -> Floats:
     """The area that each facet lumps on its corners, whichever way a rectangle was cut."""
     shares = equal_shares(points, facets)
-    if are_segments(facets):
-        return shares
-    a, b, c = (points[corner] for corner in facets.T)
-    squares = np.column_stack([lengths(b - c), lengths(c - a), lengths(a - b)]) ** 2
-    excess = squares.sum(axis=1, keepdims=True) - 2 * squares  # 0 at a right angle
-    is_right = np.abs(excess) < 0.2 * np.sqrt(squares.prod(axis=1, keepdims=True) / squares)
-    is_right &= squares == squares.max(axis=1, keepdims=True)
-    halves = is_right.sum(axis=1) == 1
-    shares[halves] *= np.where(is_right[halves], 1.5, 0.75)
+    if not are_segments(facets):
+        _share_as_quads(points, facets.ravel(), twins, shares.ravel())
     return shares
+
+
+@kernel
+def _share_as_quads(points: Floats, nodes: Indices, twins: Indices, shares: Floats) -> None:
+    """Two facets make a rectangle if both diagonals are as long and cross at their middles."""
+    for edge in range(len(nodes)):
+        if twins[edge] < 0:
+            continue
+        apex, beyond = following(following(edge)), following(following(np.int64(twins[edge])))
+        a, b = row(points, nodes[edge]), row(points, nodes[following(edge)])
+        c, d = row(points, nodes[apex]), row(points, nodes[beyond])
+        skew = distance(minus(c, a), minus(b, d)) + abs(distance(a, b) - distance(c, d))
+        if skew < 0.25 * min(distance(a, c), distance(b, c)) + 0.02 * distance(a, b):
+            first = edge - edge % 3
+            third = (shares[first] + shares[first + 1] + shares[first + 2]) / 3
+            shares[edge] = shares[following(edge)] = 0.75 * third
+            shares[apex] = 1.5 * third

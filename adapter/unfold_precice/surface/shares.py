@@ -1,15 +1,39 @@
-"""The area that each node is due when a uniform load is carried over from the other mesh."""
+"""The area that each node stands for, and is due when a uniform load is carried over."""
 
 import numpy as np
 
 from ..arrays import Floats
 from .matching import Placement
 
+_INSIDE, _AT_BORDER = 0.14, 0.5  # by how much of its share a node's load may miss
 
-def due_shares(loaded: Placement, loading: Placement) -> Floats:
-    """(2, n) for the distinct nodes of `loaded.target`, from its front and from its back.
 
-    It is 0 wherever the area is no guide: on borders, and across gaps wider than the cells.
+def node_areas(own: Placement, other: Placement) -> Floats:
+    """For the distinct nodes of `own.target`. A curve against a strip counts as deep as that."""
+    surface, areas = own.target, own.target.areas
+    if surface.is_curve and own.source.section:
+        areas = areas * np.linalg.norm(own.source.section.depth)
+    if surface.has_cells:
+        return areas
+    # Face centres stop half a cell short of the other mesh's border, yet stand for whole cells.
+    at_border = own.source.on_border[own.source.node_of[other.nodes]]
+    rims = np.flatnonzero(at_border & (other.interpolate(surface.on_border) > 0.999))
+    if not len(rims) or surface.is_curve:
+        return areas
+    cells = surface.facet_sizes[other.location.facet[rims]]
+    arms = other.points[rims] - other.interpolate(surface.points)[rims]
+    heights = np.einsum("td,td->t", arms, surface.facet_normals[other.location.facet[rims]])
+    overhangs = np.sqrt(np.maximum(other.location.gap[rims] ** 2 - heights**2, 0))
+    is_short = np.zeros(len(areas), bool)
+    is_short[other.corners[rims[(overhangs > 0.15 * cells) & (overhangs < cells)]]] = True
+    return np.where(is_short & surface.on_border, 2 * areas, areas)
+
+
+def due_shares(loaded: Placement, loading: Placement) -> tuple[Floats, Floats]:
+    """The area due to each distinct node of `loaded.target`, and by how much it may be missed.
+
+    Both are (2, n), from the front and from the back. They are 0 where the area is no guide,
+    because the load comes across a gap that is wider than the cells.
     """
     surface, other = loaded.target, loading.target
     cells = np.maximum(
@@ -18,13 +42,16 @@ def due_shares(loaded: Placement, loading: Placement) -> Floats:
     )
     is_two_sided = len(loaded.nodes) > loaded.front_count
     is_astray = loading.location.gap > (np.inf if is_two_sided else 2) * cells
-    is_astray |= loading.interpolate(surface.on_border) > 0.999
-    is_free = surface.on_border.copy()
-    is_free[loading.corners[is_astray & (loading.location.gap > 0.25 * cells)]] = True
+    is_astray |= (loading.interpolate(surface.on_border) > 0.999) & (loading.location.gap > cells / 4)
+    is_free = np.zeros(len(surface.points), bool)
+    is_free[loading.corners[is_astray]] = True
     nodes = surface.node_of[loaded.nodes]
     own_gaps = loading.at_nodes(loading.location.gap)[loaded.corners].max(axis=1)
-    is_due = ~is_free[nodes] & (loaded.interpolate(other.on_border) < 0.5)
-    is_due &= loaded.location.gap <= 2 * own_gaps + 0.25 * other.facet_sizes[loaded.location.facet]
-    shares = np.zeros((2, len(surface.points)))
-    shares[loaded.behind[is_due].astype(int), nodes[is_due]] = surface.areas[nodes[is_due]]
-    return shares
+    is_due = loaded.location.gap <= 2 * own_gaps + other.facet_sizes[loaded.location.facet] / 2
+    rows = np.flatnonzero(is_due & ~is_free[nodes])
+    at_border = surface.on_border[nodes] | (loaded.interpolate(other.on_border) > 0.7)
+    shares = np.zeros((2, 2, len(surface.points)))
+    areas = node_areas(loaded, loading)[nodes[rows]]
+    slack = np.where(at_border[rows], _AT_BORDER, _INSIDE) * areas
+    shares[:, loaded.behind[rows].astype(int), nodes[rows]] = areas, slack
+    return shares[0], shares[1]

@@ -152,13 +152,12 @@ def surface_of(
     else:
         points, node_of = merge_nodes(given, None, sides)
         facets, oriented = _reconstruct_sides(points, node_of, sides, dimension)
-        shares = corner_areas(points, facets)
+    order = in_spatial_order(points, facets)
+    facets = facets[order].astype(np.int32)
+    twins, as_given = twins_of(points, facets), np.zeros(len(facets), bool)
+    shares = shares[order] if cells else corner_areas(points, facets, twins)
     areas = np.bincount(facets.ravel(), shares.ravel(), len(points))
-    facets = facets[in_spatial_order(points, facets)].astype(np.int32)
-    as_given = np.zeros(len(facets), bool)
-    surface = Surface(
-        given, node_of, points, facets, twins_of(facets), areas, as_given, bool(cells)
-    )
+    surface = Surface(given, node_of, points, facets, twins, areas, as_given, bool(cells))
     if not oriented:
         sizes = lengths(spans(points, facets))
         surface = surface.turned_over(agreeing_flips(facets, surface.twins, sizes))

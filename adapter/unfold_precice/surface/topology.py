@@ -7,7 +7,10 @@ from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Flags, Floats, Indices
 from ..compiled import routine
+from ..vectors import directions, products
 from .cells import are_segments
+
+_STRAIGHT = 0.8
 
 
 @routine
@@ -15,8 +18,8 @@ def following(corner: int) -> int:
     return corner - 2 if corner % 3 == 2 else corner + 1
 
 
-def twins_of(facets: Indices) -> Indices:
-    """For each edge, the same edge in the one other facet that has it, or -1. Shape (3m,)."""
+def twins_of(points: Floats, facets: Indices) -> Indices:
+    """For each edge, the same edge in the facet beyond, or -1. Shape (3m,)."""
     starts = facets.astype(np.int64)
     if are_segments(facets):
         starts[:, 2] = -1 - np.arange(len(facets))
@@ -29,7 +32,29 @@ def twins_of(facets: Indices) -> Indices:
     pairs = np.flatnonzero(repeats[1:-1] & ~repeats[:-2] & ~repeats[2:])
     twins = np.full(len(keys), -1, np.int32)
     twins[order[pairs]], twins[order[pairs + 1]] = order[pairs + 1], order[pairs]
+    crowded = (repeats[:-1] | repeats[1:]) & (twins[order] < 0)
+    if crowded.any():
+        _pair_straightest(points, facets, order[crowded], keys[order[crowded]], twins)
     return twins
+
+
+def _pair_straightest(points: Floats, facets: Indices, edges: Indices, keys: Indices, twins: Indices) -> None:
+    """Where a rib meets a skin, the skin's two facets are twins. `edges` are sorted by key."""
+    start, end, apex = (facets[edges // 3, (edges + turn) % 3] for turn in range(3))
+    if are_segments(facets):
+        wings, is_forward = points[facets[edges // 3, 1 - edges % 3]] - points[start], edges % 3 == 0
+    else:
+        way, wings = directions(points[end] - points[start]), points[apex] - points[start]
+        wings, is_forward = wings - products(wings, way)[:, None] * way, start < end
+    wings = directions(wings)
+    best, partners = np.full(len(edges), _STRAIGHT), np.arange(len(edges))
+    for step in (-3, -2, -1, 1, 2, 3):
+        others = np.clip(np.arange(len(edges)) + step, 0, len(edges) - 1)
+        scores = 0.01 * (is_forward != is_forward[others]) - products(wings, wings[others])
+        is_better = (keys == keys[others]) & (scores > best)
+        best[is_better], partners[is_better] = scores[is_better], others[is_better]
+    mutual = (partners[partners] == np.arange(len(edges))) & (best > _STRAIGHT)
+    twins[edges[mutual]] = edges[partners[mutual]]
 
 
 def joints(facets: Indices, twins: Indices) -> tuple[Indices, Flags]:

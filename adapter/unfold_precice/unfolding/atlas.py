@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ..arrays import Indices
+from ..arrays import Floats, Indices
 from ..compiled import kernel, routine
+from ..surface.cells import spans
 from ..surface.search import Location
 from ..surface.surface import Surface
 from ..surface.topology import following
 from ..threads import in_parallel
-from ..vectors import dot, row
+from ..vectors import distance, dot, lengths, row
 from .alignment import Scratch, align, empty_scratch, folds, smooth, whiten
 from .bends import follow_nose, stretch_across_bend
 from .embedding import Stencils
@@ -27,13 +28,15 @@ from .patches import (
 
 # Cosines between neighbouring facets. A coarse nose looks like a crease, and must not be cut.
 _CREASE = -0.5
+_RIM = 0.3
 _SMOOTH = 0.8
 _BENT = 0.995  # between any facet of a patch and its first
 _MOST_MISFIT = 0.15  # of a paraboloid, beyond which a crease is a true edge
 
 
 def unfold_atlas(source: Surface, location: Location) -> Stencils:
-    surface = Facets(source.points, source.facets.ravel(), source.twins, source.facet_normals)
+    surface = Facets(source.points, source.facets.ravel(), source.twins, source.facet_normals, np.empty(len(source.twins), np.float32))
+    _set_cosines(surface, lengths(spans(source.points, source.facets)))
     corners = 3 * location.facet.astype(np.int64) + location.barycentric.argmax(axis=1)
     if source.is_curve:
         corners -= corners % 3 == 2
@@ -57,6 +60,20 @@ def unfold_atlas(source: Surface, location: Location) -> Stencils:
 
     in_parallel(unfold, len(seeds))
     return stencils
+
+
+@kernel
+def _set_cosines(surface: Facets, sizes: Floats) -> None:
+    """A sharp turn into much smaller facets is the rim of a cap, and never a nose."""
+    for edge in range(len(surface.twins)):
+        own, beyond = edge // 3, surface.twins[edge] // 3
+        cosine = dot(row(surface.normals, own), row(surface.normals, beyond))
+        small, large = min(sizes[own], sizes[beyond]), max(sizes[own], sizes[beyond])
+        if beyond >= 0 and small <= 1e-6 * large:  # a sliver's normal means nothing
+            cosine = 1.0
+        elif beyond < 0 or (cosine < _RIM and large > 4 * small):
+            cosine = -1.0
+        surface.cosines[edge] = cosine
 
 
 @kernel
@@ -124,8 +141,11 @@ def _unfold(
     is_curve, chart = stencils.nodes.shape[1] == CURVE_NODES, scratch.chart
     for stencil in range(start, stop):
         seed, first = seeds[stencil], stencils.targets[stencils.starts[stencil]]
-        share = 1 / (stencils.starts[stencil + 1] - stencils.starts[stencil])
-        share *= share > 0.6  # a chart for one target is centred on it, and others on their node
+        share = 1.0  # a chart for one place is centred on it, and others on their node
+        for slot in range(stencils.starts[stencil], stencils.starts[stencil + 1]):
+            other = stencils.targets[slot]
+            apart = distance(row(location.barycentric, other), row(location.barycentric, first))
+            share *= location.facet[other] == location.facet[first] and apart < 1e-5
         centre = (
             share * location.barycentric[first, (seed + 1) % 3],
             share * location.barycentric[first, (seed + 2) % 3],

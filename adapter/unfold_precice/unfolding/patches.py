@@ -23,6 +23,7 @@ class Facets(NamedTuple):
     nodes: Indices  # at each corner
     twins: Indices
     normals: Floats
+    cosines: Floats  # between the facets at each edge; -1 where a patch must stop
 
 
 class Patch(NamedTuple):
@@ -52,11 +53,7 @@ def empty_patch() -> Patch:
 @routine
 def crossing(surface: Facets, edge: int, least_cosine: float) -> int:
     """The twin of an edge, or -1 at a border or a crease."""
-    twin = surface.twins[edge]
-    if twin < 0:
-        return -1
-    cosine = dot(row(surface.normals, edge // 3), row(surface.normals, twin // 3))
-    return twin if cosine > least_cosine or cosine == 0 else -1
+    return surface.twins[edge] if surface.cosines[edge] > least_cosine else -1
 
 
 @routine
