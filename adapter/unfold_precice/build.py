@@ -170,7 +170,9 @@ class Build:
 
     def _motion(self, to: str) -> csr_array:
         back = OTHER[to]
-        loading = Loading(self.placements[to], self.rows[to], self.placements[back], self.rows[back])
+        loading = Loading(
+            self.placements[to], self.rows[to], self.placements[back], self.rows[back]
+        )
         return motion_weights(self.rows[to], loading)
 
     def _two_sided(self, side: str) -> Flags:

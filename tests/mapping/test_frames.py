@@ -88,7 +88,9 @@ def test_uncovered_nodes_are_counted_and_located(patch_on_plate, connect):
 def test_a_call_that_needs_no_uncovered_node_works(patch_on_plate, connect):
     patch, whole = patch_on_plate
     interface = connect(patch, whole)
-    assert interface.to_fluid(whole.pressure) == pytest.approx(patch.pressure, abs=1e-3)
+    assert interface.to_fluid(np.sin(whole.points @ [2, 3, 0])) == pytest.approx(
+        np.sin(patch.points @ [2, 3, 0]), abs=1e-3
+    )
     loads = interface.to_solid(np.ones((len(patch), 3)), "conservative")
     assert loads.sum(axis=0) == pytest.approx(len(patch))
     assert not loads[whole.points.max(axis=1) > 0.7].any()

@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.geometry import Sample, away_from_edges, blade, joined, plate, section, strip, tube
 from tests.mapping.pairs import pair
+from unfold_precice import Interface
 
 
 def cascade(sample, pitch=0.1):
@@ -70,11 +71,11 @@ def test_a_body_stands_still_while_its_neighbour_moves(name, connect):
     assert motion[len(fluid) :] == pytest.approx(1, abs=1e-10)
 
 
-def test_a_distant_cell_does_not_win_the_projection(connect):
+def test_a_distant_cell_does_not_win_the_projection():
     near = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0.0]])
     far = 4 * near + [-1, -1, 3]
     two = Sample(
         np.vstack([near, far]), (np.arange(6).reshape(2, 3),), np.repeat([1.0, 9], 3), np.zeros(6)
     )
     beside = replace(plate((2, 2)).taken([0]), points=np.array([[-0.05, 0.3, 0.02]]))
-    assert connect(two, beside).to_solid(two.pressure) == pytest.approx([1])
+    assert Interface(two.mesh(), beside.points).to_solid(two.pressure) == pytest.approx([1])

@@ -5,7 +5,7 @@ from scipy.sparse import coo_array, csr_array
 
 from ..arrays import Floats, Indices
 from ..surface.matching import Placement
-from ..surface.shares import due_shares, node_areas
+from ..surface.shares import astray_rows, due_shares, node_areas
 from ..surface.strips import in_charts
 from .rows import Rows
 
@@ -16,7 +16,8 @@ _LEAST_WEIGHT = 0.002
 class Loading:
     """`rows` belong to `placement`; `back_rows` and `back` are those of the other direction.
 
-    The front and the back of a shell are two layers, each of which must load it evenly.
+    The front and the back of a shell are two layers, each of which must load it evenly. Rows
+    that are astray form a third, which is left alone.
     areas: (2, t) of each row's node, in its layer.
     shares, slack: (2, n) what each source node is due, and may miss; 0 leaves it free.
     """
@@ -24,16 +25,19 @@ class Loading:
     def __init__(self, placement: Placement, rows: Rows, back: Placement, back_rows: Rows):
         order, target = rows.stencils.targets, placement.target
         nodes = target.node_of[placement.nodes[order]]
-        self.layers = placement.behind[order].astype(np.int8)
+        is_astray = astray_rows(placement, len(back.nodes) > back.front_count)
+        self.layers = np.where(is_astray, 2, placement.behind)[order].astype(np.int8)
         areas = (node_areas(placement, back) / np.bincount(target.node_of))[nodes]
         self.areas = np.stack([areas * (self.layers == layer) for layer in (0, 1)])
         columns, count = in_charts(back.target, rows.source), len(rows.source.points)
         self.shares, self.slack = (
             np.stack([np.bincount(columns, layer, count) for layer in layers])
-            for layers in due_shares(back, placement)
+            for layers in due_shares(back, placement, is_astray)
         )
         self._rows, self._back_matrix = rows, back_rows.matrix
-        self._source_of_back_row = columns[back.target.node_of[back.nodes[back_rows.stencils.targets]]]
+        self._source_of_back_row = columns[
+            back.target.node_of[back.nodes[back_rows.stencils.targets]]
+        ]
         self._back_column_of_row = in_charts(target, back_rows.source)[nodes]
 
     def excess(self, matrix: csr_array) -> Floats:
@@ -49,9 +53,13 @@ class Loading:
         There a row must reach all nodes about its own cells: those that it gives values to.
         """
         rows, back = self._rows, self._back_matrix
-        is_starved = np.abs(self.excess(rows.matrix)) > np.maximum(_STARVED * self.shares, 2 * self.slack)
+        is_starved = np.abs(self.excess(rows.matrix)) > np.maximum(
+            _STARVED * self.shares, 2 * self.slack
+        )
         is_crowded = np.zeros(back.shape[1], bool)
-        is_crowded[back[np.flatnonzero(is_starved.any(axis=0)[self._source_of_back_row])].indices] = True
+        is_crowded[
+            back[np.flatnonzero(is_starved.any(axis=0)[self._source_of_back_row])].indices
+        ] = True
         entries = np.flatnonzero(is_crowded[back.indices])
         entries = entries[np.abs(back.data[entries]) > _LEAST_WEIGHT]
         nodes = self._source_of_back_row[np.searchsorted(back.indptr, entries, side="right") - 1]

@@ -33,7 +33,7 @@ class Groups(NamedTuple):
     row_starts: Indices
     node_starts: Indices
     nodes: Indices
-    is_near: Flags  # for each of `nodes`: on the chart's own face
+    closeness: Floats  # of each of `nodes`, 0 off the chart's own face; `correct` grades the rest
     has_depth: Flags  # whether a group's nodes reach another wall of the body
     reach: Floats  # the longest gap of each group
 
@@ -67,7 +67,7 @@ class _Scratch(NamedTuple):
 def empty_matrix(groups: Groups, column_count: int) -> csr_array:
     """Zeros, where each row has the nodes of its group."""
     shape = (len(groups.reach), column_count)
-    pattern = csr_array((groups.is_near, groups.nodes, groups.node_starts), shape=shape)
+    pattern = csr_array((groups.closeness > 0, groups.nodes, groups.node_starts), shape=shape)
     pattern = pattern[np.repeat(np.arange(shape[0]), np.diff(groups.row_starts))]
     return csr_array((np.zeros(pattern.nnz), pattern.indices, pattern.indptr), shape=pattern.shape)
 
@@ -100,7 +100,7 @@ def correct(
         scratch = _Scratch(
             *np.zeros((2, _TERMS, width)),
             *np.zeros((3, _TERMS, _TERMS)),
-            np.zeros((2, width)),
+            np.zeros((1, width)),
             np.zeros((2, _TERMS)),
             np.empty(len(source.points), np.int32),
         )
@@ -207,7 +207,7 @@ def _correct_groups(
         centre, frame = row(points, problem.facets[group, 0]), _frame(problem, group)
         squares, area, near_count = 0.0, 1e-300, 0
         for slot in range(size):
-            if groups.is_near[offset + slot]:
+            if groups.closeness[offset + slot] > 0:
                 squares += distance(row(points, groups.nodes[offset + slot]), centre) ** 2
                 area, near_count = area + problem.areas[groups.nodes[offset + slot]], near_count + 1
         radius = max(sqrt(squares / near_count), groups.reach[group], 1e-100)
@@ -218,7 +218,8 @@ def _correct_groups(
             # A node takes changes in proportion to its area, which keeps loads smooth.
             share = max(problem.areas[node] * near_count / area, 1e-3)
             closeness = 1 / (1 + dot(place, place)) ** 2
-            scratch.row[1, slot] = closeness * groups.is_near[offset + slot]
+            if groups.closeness[offset + slot] > 0:
+                groups.closeness[offset + slot] = closeness
             trust = min(share, 10.0) * closeness
             for term, value in enumerate(_monomials(place)):
                 scratch.terms[term, slot], scratch.weighted[term, slot] = value, trust * value
@@ -241,7 +242,7 @@ def _correct_groups(
                     scratch.vectors[1, term] = inner(scratch.terms, term, scratch.row, first, size)
                 for slot in range(size):
                     nudge = problem.nudges[problem.layers[index], groups.nodes[offset + slot]]
-                    scratch.row[0, slot] += nudge * scratch.row[1, slot]
+                    scratch.row[0, slot] += nudge * groups.closeness[offset + slot]
                 goal = _in_frame(minus(row(problem.goals, index), centre), frame, radius)
                 _correct_row(
                     scratch,

@@ -10,8 +10,9 @@ from .moments import Groups, correct, empty_matrix
 from .rows import Rows
 
 _ROUNDS = 10
-_GAIN = 3.3  # a row passes on about a third of a nudge
-DEBUG = False
+_GAIN = 1.4  # under 2, since the correction passes a nudge on in part at most
+_MOMENTUM = 0.8  # for the nodes that pass on little
+_MOST_NUDGE = 1.5
 
 
 def motion_weights(rows: Rows, loading: Loading) -> csr_array:
@@ -20,25 +21,24 @@ def motion_weights(rows: Rows, loading: Loading) -> csr_array:
     The correction takes out whatever a nudge does to polynomials, so accuracy keeps its order.
     """
     groups, source_count = _groups(rows, loading.widening()), len(rows.source.points)
-    matrix, nudges = empty_matrix(groups, source_count), np.zeros_like(loading.shares)
+    matrix, nudges = empty_matrix(groups, source_count), np.zeros((3, source_count))
+    correct(rows, groups, np.arange(len(groups.reach)), loading.layers, nudges, matrix)
     shape = (len(groups.reach), source_count)
-    near = csr_array((groups.is_near.astype(float), groups.nodes, groups.node_starts), shape)
-    support = np.stack([np.bincount(rows.stencil_of_row, areas) @ near for areas in loading.areas])
-    chosen = np.arange(len(groups.reach))
-    gains, last = np.full_like(nudges, _GAIN), np.zeros_like(nudges)
+    pulls = csr_array((groups.closeness, groups.nodes, groups.node_starts), shape)
+    support = np.stack([np.bincount(rows.stencil_of_row, areas) @ pulls for areas in loading.areas])
+    steps = np.zeros_like(support)
     for _ in range(_ROUNDS):
-        correct(rows, groups, chosen, loading.layers, nudges, matrix)
         excess = loading.excess(matrix)
         is_off = (np.abs(excess) > loading.slack) & (support > 0)
-        if DEBUG: print(_, len(chosen), is_off.sum(), (loading.shares > 0).sum(), np.abs(excess / (loading.slack + 1e-300)).max(), matrix.nnz / matrix.shape[0])
         if not is_off.any():
             break
-        # Some nodes pass on far less than most; their gain grows until the miss changes sign.
-        ratios = np.divide(excess, last, out=np.zeros_like(last), where=last != 0)
-        gains *= np.select([ratios > 0.5, ratios < -0.5], [2.0, 0.5], 1.0)
-        steps, last = gains * (excess - np.sign(excess) * loading.slack / 3), excess * is_off
-        nudges[is_off] -= steps[is_off] / support[is_off]
-        chosen = np.flatnonzero(near @ is_off.any(axis=0))
+        steps *= _MOMENTUM * is_off * (steps * excess < 0)
+        steps[is_off] -= (
+            _GAIN * (excess - np.sign(excess) * loading.slack / 3)[is_off] / support[is_off]
+        )
+        nudges[:2] = np.clip(nudges[:2] + steps, -_MOST_NUDGE, _MOST_NUDGE)
+        chosen = np.flatnonzero(pulls @ is_off.any(axis=0))
+        correct(rows, groups, chosen, loading.layers, nudges, matrix)
     matrix.eliminate_zeros()
     return matrix
 
@@ -60,4 +60,6 @@ def _groups(rows: Rows, widening: tuple[Indices, Indices]) -> Groups:
     shape = (len(in_use), len(rows.source.points))
     pattern = coo_array((is_near, (owners, nodes)), shape=shape).tocsr()
     starts = pattern.indptr.astype(np.int64)
-    return Groups(stencils.starts, starts, pattern.indices, pattern.data, depth.found, depth.reach)
+    return Groups(
+        stencils.starts, starts, pattern.indices, pattern.data * 1.0, depth.found, depth.reach
+    )

@@ -82,7 +82,9 @@ def _candidate_edges(plane: Floats) -> tuple[Indices, Floats, Floats]:
     room = np.zeros(len(scaled))
     np.maximum.at(room, triangles.ravel(), radii)
     edges = np.sort(np.column_stack([triangles.ravel(), np.roll(triangles, 1, 1).ravel()]), axis=1)
-    keys, copies = np.unique(edges[:, 0].astype(np.int64) * len(scaled) + edges[:, 1], return_inverse=True)
+    keys, copies = np.unique(
+        edges[:, 0].astype(np.int64) * len(scaled) + edges[:, 1], return_inverse=True
+    )
     edges = np.column_stack(np.divmod(keys, len(scaled)))
     circles = np.zeros(len(edges))
     np.maximum.at(circles, copies.ravel(), radii)

@@ -25,7 +25,9 @@ def with_ghosts(points: Floats) -> Floats:
     scaled = (points - points.mean(axis=0)) / extent(points)
     # A shift must not dent a row of close points so deeply that a large ball skips one.
     steps = lengths(np.diff(scaled, axis=0))
-    jitter = np.clip(1e-3 * np.minimum(np.append(steps, 1), np.append(1, steps)) ** 2, 1e-12, _JITTER)
+    jitter = np.clip(
+        1e-3 * np.minimum(np.append(steps, 1), np.append(1, steps)) ** 2, 1e-12, _JITTER
+    )
     scaled += random.uniform(-1, 1, (count, dimension)) * jitter[:, None]
     turns = np.arange(32) * np.pi * (3 - 5**0.5)
     heights = np.linspace(-31, 31, 32) / 32 * (dimension == 3)

@@ -28,7 +28,10 @@ def pair(twins: Indices, edge: int, twin: int) -> None:
 @routine
 def _quadrilateral(nodes: Indices, twins: Indices, edge: int) -> tuple[int, int, int, int]:
     """The ends of an edge, and the nodes that face it in its own facet and in its twin's."""
-    own, beyond = nodes[following(following(edge))], nodes[following(following(np.int64(twins[edge])))]
+    own, beyond = (
+        nodes[following(following(edge))],
+        nodes[following(following(np.int64(twins[edge])))],
+    )
     return np.int64(nodes[edge]), np.int64(nodes[following(edge)]), np.int64(own), np.int64(beyond)
 
 
@@ -66,7 +69,9 @@ def _should_flip(points: Floats, nodes: Indices, twins: Indices, edge: int) -> b
 
 
 @routine
-def settle(points: Floats, nodes: Indices, twins: Indices, edge: int, stack: Indices, budget: int) -> int:
+def settle(
+    points: Floats, nodes: Indices, twins: Indices, edge: int, stack: Indices, budget: int
+) -> int:
     """Flip `edge` if it should be, and then those about it. Return what is left of `budget`."""
     stack[0], depth = edge, 1
     while 0 < depth < len(stack) - 4 and budget > 0:

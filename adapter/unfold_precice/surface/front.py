@@ -52,7 +52,9 @@ def advance_front(points: Floats) -> Indices:
     _find_seeds(everything, tetrahedra, rooms, seeds)
     # The very roomiest seeds are lids over open ends; in a shuffled order a wall comes first.
     roomy = np.random.default_rng(0).permutation(np.flatnonzero(rooms > 0))
-    roomy = roomy[np.argsort(-np.minimum(rooms[roomy], 0.4 * np.quantile(rooms, 0.95)), kind="stable")]
+    roomy = roomy[
+        np.argsort(-np.minimum(rooms[roomy], 0.4 * np.quantile(rooms, 0.95)), kind="stable")
+    ]
     most = 4 * count + 8
     front = _Front(
         everything,
@@ -230,7 +232,9 @@ def _cost(front: _Front, corner: int, apex: int, one: int, other: int, first_cor
         if dot(minus(row(points, one), x), normal) < 0:
             one, other = other, one
         radius, height = _ball(x, y, z, row(points, one))
-        if height < radius and _ball(x, y, z, row(points, other))[1] > _MOST_ROOM_BEHIND * max(height, 0.3 * radius):
+        if height < radius and _ball(x, y, z, row(points, other))[1] > _MOST_ROOM_BEHIND * max(
+            height, 0.3 * radius
+        ):
             return np.inf  # the room is behind: this is the other face, seen from inside
         sag = sqrt(height * height + radius * radius) - height + _SIZE_COST * radius
     return (sag + _STEP_COST * abs(dot(minus(z, x), behind))) * (1 + _BEND_COST * (1 - cosine))

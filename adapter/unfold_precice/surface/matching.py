@@ -152,10 +152,14 @@ def _prefer_walls(surface: Surface, points: Floats, normals: Floats, found: Loca
     edges = 3 * found.facet + (found.barycentric.argmin(axis=1) + 1) % 3
     rims = np.flatnonzero((found.barycentric.min(axis=1) < 0.3) & (surface.twins[edges] >= 0))
     own, beyond = found.facet[rims], surface.twins[edges[rims]] // 3
-    is_crease = np.abs(products(surface.facet_normals[own], surface.facet_normals[beyond])) < _FACING
+    is_crease = (
+        np.abs(products(surface.facet_normals[own], surface.facet_normals[beyond])) < _FACING
+    )
     rims, own, beyond = rims[is_crease], own[is_crease], beyond[is_crease]
     sizes = [lengths(spans(surface.points, surface.facets[facets])) for facets in (own, beyond)]
-    is_wall = (sizes[1] > 2 * sizes[0]) & (products(normals[rims], surface.facet_normals[beyond]) > _FACING)
+    is_wall = (sizes[1] > 2 * sizes[0]) & (
+        products(normals[rims], surface.facet_normals[beyond]) > _FACING
+    )
     rims, facing = rims[is_wall], surface.facet_normals[beyond[is_wall]]
     reach = 2 * found.gap[rims] + surface.facet_sizes[own[is_wall]]
     _take_found(found, rims, closest(surface.tree, points[rims], facing, 0.8, reach))

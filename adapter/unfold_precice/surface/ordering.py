@@ -14,7 +14,7 @@ def spatial_order(points: Floats) -> Indices:
     """Sort along a Morton curve: neighbours stay close in memory, whatever order came in."""
     low = np.array([column.min() for column in points.T])
     size = max(np.ptp(column) for column in points.T) or 1.0
-    return np.argsort(_morton_codes(points, low, (2**_BITS - 1) / size))
+    return np.argsort(_morton_codes(points, low, (2**_BITS - 2) / size))
 
 
 def in_spatial_order(points: Floats, facets: Indices) -> Indices:
@@ -28,7 +28,7 @@ def _morton_codes(points: Floats, low: Floats, scale: float) -> Indices:
     for index in range(len(points)):
         code = 0
         for axis in range(3):
-            bits = int((points[index, axis] - low[axis]) * scale)
+            bits = int((points[index, axis] - low[axis]) * scale + 0.37)  # off any grid's lines
             bits = (bits | bits << 32) & 0x1F00000000FFFF
             bits = (bits | bits << 16) & 0x1F0000FF0000FF
             bits = (bits | bits << 8) & 0x100F00F00F00F00F

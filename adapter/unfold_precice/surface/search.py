@@ -11,6 +11,7 @@ from ..threads import in_parallel
 from ..vectors import Vector, along, cross, dot, minus, row
 
 _LEAF = 4
+_TIE = 1 - 1e-7
 
 
 class Tree(NamedTuple):
@@ -133,17 +134,23 @@ def _find_closest(
     gaps: Floats,
 ) -> None:
     leaves, stack = len(boxes) // 2, np.empty(64, np.int64)
+    # What rounding alone makes closer does not win, so that moving a mesh changes nothing.
+    tie = (
+        1e-10 * max(boxes[1, 3] - boxes[1, 0], boxes[1, 4] - boxes[1, 1], boxes[1, 5] - boxes[1, 2])
+    ) ** 2
     for query in range(start, stop):
         point, best = row(points, query), gaps[query] ** 2
         stack[0], depth = 1, 1
         while depth:
             depth -= 1
             box = stack[depth]
-            if _box_distance(boxes, box, point) >= best:
+            if _box_distance(boxes, box, point) + tie >= best:
                 continue
             if box < leaves:
                 left, right = 2 * box, 2 * box + 1
-                swap = _box_distance(boxes, right, point) < _box_distance(boxes, left, point)
+                swap = _box_distance(boxes, right, point) + tie < _TIE * _box_distance(
+                    boxes, left, point
+                )
                 stack[depth], stack[depth + 1] = right - swap, left + swap
                 depth += 2
                 continue
@@ -155,7 +162,7 @@ def _find_closest(
                     continue
                 b = minus(row(nodes, facets[facet, 1]), point)
                 square, of_b, of_c = on_triangle(a, b, minus(row(nodes, facets[facet, 2]), point))
-                if square < best:
+                if square + tie < _TIE * best:
                     best, found[query] = square, facet
                     barycentric[query, 0] = 1 - of_b - of_c
                     barycentric[query, 1], barycentric[query, 2] = of_b, of_c

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Flags, Floats
 from .matching import Placement
 
-_INSIDE, _AT_BORDER = 0.14, 0.5  # by how much of its share a node's load may miss
+_INSIDE, _AT_BORDER = 0.12, 0.5  # by how much of its share a node's load may miss
 
 
 def node_areas(own: Placement, other: Placement) -> Floats:
@@ -29,20 +29,24 @@ def node_areas(own: Placement, other: Placement) -> Floats:
     return np.where(is_short & surface.on_border, 2 * areas, areas)
 
 
-def due_shares(loaded: Placement, loading: Placement) -> tuple[Floats, Floats]:
+def astray_rows(loading: Placement, is_shell: bool) -> Flags:
+    """Rows whose load crosses a gap wider than the cells, or comes from beyond a border."""
+    target = loading.target
+    cells = np.maximum(
+        loading.source.facet_sizes[loading.location.facet],
+        np.sqrt(target.areas[target.node_of[loading.nodes]]) * (not target.is_curve),
+    )
+    at_border = loading.interpolate(loading.source.on_border) > 0.999
+    return loading.location.gap > cells * np.where(at_border, 0.25, np.inf if is_shell else 1.0)
+
+
+def due_shares(loaded: Placement, loading: Placement, is_astray: Flags) -> tuple[Floats, Floats]:
     """The area due to each distinct node of `loaded.target`, and by how much it may be missed.
 
     Both are (2, n), from the front and from the back. They are 0 where the area is no guide,
-    because the load comes across a gap that is wider than the cells.
+    because loads that are astray arrive there.
     """
     surface, other = loaded.target, loading.target
-    cells = np.maximum(
-        loading.source.facet_sizes[loading.location.facet],
-        np.sqrt(other.areas[other.node_of[loading.nodes]]) * (not other.is_curve),
-    )
-    is_two_sided = len(loaded.nodes) > loaded.front_count
-    is_astray = loading.location.gap > (np.inf if is_two_sided else 2) * cells
-    is_astray |= (loading.interpolate(surface.on_border) > 0.999) & (loading.location.gap > cells / 4)
     is_free = np.zeros(len(surface.points), bool)
     is_free[loading.corners[is_astray]] = True
     nodes = surface.node_of[loaded.nodes]

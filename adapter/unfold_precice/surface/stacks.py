@@ -37,7 +37,10 @@ def loft_sections(points: Floats) -> Indices | None:
             ):
                 return None
             chains = [(chain, chains[0][1]) for chain in following]
-            facets += [_band(old, new, is_closed) for (old, is_closed), (new, _) in zip(previous, chains, strict=True)]
+            facets += [
+                _band(old, new, is_closed)
+                for (old, is_closed), (new, _) in zip(previous, chains, strict=True)
+            ]
         previous = chains
     return np.vstack(facets).astype(np.int32)
 
@@ -62,7 +65,9 @@ def _levels(points: Floats) -> tuple[Indices, Floats] | None:
         order = np.argsort(heights)
         breaks = np.flatnonzero(np.diff(heights[order]) > spacing / 2) + 1
         width = breaks[0] if len(breaks) else 0
-        if width < _LEAST_NODES or not np.array_equal(np.append(breaks, len(order)), width * np.arange(1, len(breaks) + 2)):
+        if width < _LEAST_NODES or not np.array_equal(
+            np.append(breaks, len(order)), width * np.arange(1, len(breaks) + 2)
+        ):
             return None
         levels = order.reshape(-1, width)
         if np.ptp(heights[levels], axis=1).max() > tolerance:

@@ -38,11 +38,16 @@ def twins_of(points: Floats, facets: Indices) -> Indices:
     return twins
 
 
-def _pair_straightest(points: Floats, facets: Indices, edges: Indices, keys: Indices, twins: Indices) -> None:
+def _pair_straightest(
+    points: Floats, facets: Indices, edges: Indices, keys: Indices, twins: Indices
+) -> None:
     """Where a rib meets a skin, the skin's two facets are twins. `edges` are sorted by key."""
     start, end, apex = (facets[edges // 3, (edges + turn) % 3] for turn in range(3))
     if are_segments(facets):
-        wings, is_forward = points[facets[edges // 3, 1 - edges % 3]] - points[start], edges % 3 == 0
+        wings, is_forward = (
+            points[facets[edges // 3, 1 - edges % 3]] - points[start],
+            edges % 3 == 0,
+        )
     else:
         way, wings = directions(points[end] - points[start]), points[apex] - points[start]
         wings, is_forward = wings - products(wings, way)[:, None] * way, start < end

@@ -35,9 +35,17 @@ _MOST_MISFIT = 0.15  # of a paraboloid, beyond which a crease is a true edge
 
 
 def unfold_atlas(source: Surface, location: Location) -> Stencils:
-    surface = Facets(source.points, source.facets.ravel(), source.twins, source.facet_normals, np.empty(len(source.twins), np.float32))
+    surface = Facets(
+        source.points,
+        source.facets.ravel(),
+        source.twins,
+        source.facet_normals,
+        np.empty(len(source.twins), np.float32),
+    )
     _set_cosines(surface, lengths(spans(source.points, source.facets)))
-    corners = 3 * location.facet.astype(np.int64) + location.barycentric.argmax(axis=1)
+    corners = 3 * location.facet.astype(np.int64) + (location.barycentric + [2e-6, 1e-6, 0]).argmax(
+        axis=1
+    )
     if source.is_curve:
         corners -= corners % 3 == 2
     fans = corners.copy()
@@ -98,7 +106,14 @@ def _first_of_fans(surface: Facets, corners: Indices) -> None:
 
 
 @routine
-def _chart(surface: Facets, seed: int, centre: tuple[float, float], is_curve: bool, patch: Patch, scratch: Scratch) -> int:
+def _chart(
+    surface: Facets,
+    seed: int,
+    centre: tuple[float, float],
+    is_curve: bool,
+    patch: Patch,
+    scratch: Scratch,
+) -> int:
     """Leave a chart about `seed` in the scratch space, and return its number of nodes."""
     size = facet_count = np.int64(0)
     for least_cosine in (_CREASE, _SMOOTH):

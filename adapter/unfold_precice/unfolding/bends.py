@@ -94,7 +94,9 @@ def follow_nose(
 
 
 @routine
-def stretch_across_bend(normals: Floats, patch: Patch, size: int, facet_count: int, chart: Floats) -> None:
+def stretch_across_bend(
+    normals: Floats, patch: Patch, size: int, facet_count: int, chart: Floats
+) -> None:
     """Lengthen the direction in which the normal turns, as the pressure changes fastest there."""
     uu = uv = vv = 0.0
     by_u = by_v = mean = (0.0, 0.0, 0.0)
@@ -102,7 +104,10 @@ def stretch_across_bend(normals: Floats, patch: Patch, size: int, facet_count: i
         mean = along(mean, 1 / facet_count, row(normals, patch.facets[facet, 3]))
     for facet in range(facet_count):
         a, b, c = patch.facets[facet, 0], patch.facets[facet, 1], patch.facets[facet, 2]
-        u, v = (chart[0, a] + chart[0, b] + chart[0, c]) / 3, (chart[1, a] + chart[1, b] + chart[1, c]) / 3
+        u, v = (
+            (chart[0, a] + chart[0, b] + chart[0, c]) / 3,
+            (chart[1, a] + chart[1, b] + chart[1, c]) / 3,
+        )
         turn = along(row(normals, patch.facets[facet, 3]), -1.0, mean)
         uu, vv, by_u, by_v = uu + u * u, vv + v * v, along(by_u, u, turn), along(by_v, v, turn)
     if not vv > 0:

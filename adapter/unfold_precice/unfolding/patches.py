@@ -150,7 +150,7 @@ def grow_patch(
                 square = vv * u * u - 2 * uv * u * v + uu * v * v
                 if min(offers[slot, 0], offers[slot, 1]) == 0 and facet_count <= MOST_IN_FAN:
                     square = -1.0
-                if square < least:
+                if square < least - 1e-6 * abs(square):  # a tie on a regular grid goes to the first
                     best, least = slot, square
             a, b, edge = offers[best, 0], offers[best, 1], offers[best, 4]
             c = position(nodes, size, offers[best, 3])
