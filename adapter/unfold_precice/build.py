@@ -79,7 +79,7 @@ class Build:
         self.covered = dict(zip(SIDES, coverage(on_fluid, on_solid, is_strict), strict=True))
         self._joint_charts: Sequence[Chart] = ()
         stencils = self._atlas() if settings.unfolding == "atlas" else self._jointly()
-        self.rows = {side: self._interpolate(side, stencils[side]) for side in SIDES}
+        self.rows = {side: self._interpolate(side, stencils.pop(side)) for side in SIDES}
 
     def transfer(self, to: str, is_motion: bool) -> Transfer:
         placement, rows = self.placements[to], self.rows[to]

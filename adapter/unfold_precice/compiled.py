@@ -32,7 +32,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def routine(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call. It may not allocate, which makes calls free."""
-    options = {**_OPTIONS, "no_cpython_wrapper": True, "_nrt": False}
+    options = {**_OPTIONS, "no_cpython_wrapper": True, "_nrt": False, "forceinline": True}
     return numba.njit(**options)(function)  # type: ignore[call-overload]
 
 

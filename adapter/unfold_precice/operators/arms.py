@@ -35,7 +35,7 @@ class Arms:
         return np.einsum("aij,aj->ai", self.rotations(motion), self.levers) - self.levers
 
     def matrix(
-        self, shape: tuple[int, int], dimension: int, about: Floats | None = None
+        self, node_count: int, dimension: int, about: Floats | None = None
     ) -> csr_array:
         """The derivative of `swing` at rest or `about` a motion, on flattened vectors."""
         levers, offsets = self.levers, self.offsets
@@ -47,11 +47,9 @@ class Arms:
             spread = self._covariance(about) @ rotations.transpose(0, 2, 1)
         compliance = np.linalg.pinv(_inertia(spread), _COLLINEAR, hermitian=True)
         blocks = -(_crossing(levers) @ compliance)[:, None] @ _crossing(offsets)
-        counts = np.bincount(self.rows, minlength=shape[0]) * self.nodes.shape[1]
-        order = np.argsort(self.rows)
-        blocks = blocks[order, :, :dimension, :dimension].reshape(-1, dimension, dimension)
-        arrays = (blocks, self.nodes[order].ravel(), np.append(0, np.cumsum(counts)))
-        matrix = csr_array(bsr_array(arrays, shape=(dimension * shape[0], dimension * shape[1])))
+        blocks = blocks[..., :dimension, :dimension].reshape(-1, dimension, dimension)
+        arrays = (blocks, self.nodes.ravel(), self.nodes.shape[1] * np.arange(len(levers) + 1))
+        matrix = csr_array(bsr_array(arrays, shape=(dimension * len(levers), dimension * node_count)))
         matrix.eliminate_zeros()
         return matrix
 

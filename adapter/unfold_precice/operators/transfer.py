@@ -41,7 +41,7 @@ class Transfer:
             np.maximum(result, np.minimum(np.minimum(first, second), third), out=result)
             np.minimum(result, np.maximum(np.maximum(first, second), third), out=result)
         if self.arms is not None:
-            result += self._turning(values.reshape(-1, 1)).reshape(result.shape)
+            result[self.arms.rows] += self._turning(values.reshape(-1, 1)).reshape(-1, self.dimension)
         return self._joined(result, face)
 
     def move_far(self, motion: Floats) -> Floats:
@@ -57,10 +57,11 @@ class Transfer:
             values = self._faces("mean").T @ values
         result = self.operator.transposed(values)
         if self.arms is not None and about is not None:
-            turning = self.arms.matrix(self.shape, self.dimension, about)
-            result += (values.ravel() @ turning).reshape(result.shape)
+            turning = self.arms.matrix(self.shape[1], self.dimension, about)
+            result += (values[self.arms.rows].ravel() @ turning).reshape(result.shape)
         elif self.arms is not None:
-            result += self._turning.transposed(values.reshape(-1, 1)).reshape(result.shape)
+            on_arms = values[self.arms.rows].reshape(-1, 1)
+            result += self._turning.transposed(on_arms).reshape(result.shape)
         return result
 
     def matrix(self, face: str, on_vectors: bool) -> csr_array:
@@ -68,13 +69,14 @@ class Transfer:
         if on_vectors:
             matrix, faces = (kron(one, eye_array(self.dimension), "csr") for one in (matrix, faces))
         if self.arms is not None:
-            matrix = matrix + self._turning.matrix()
+            rows = (self.dimension * self.arms.rows[:, None] + np.arange(self.dimension)).ravel()
+            matrix = matrix + eye_array(matrix.shape[0], format="csc")[:, rows] @ self._turning.matrix()
         return csr_array(faces @ matrix if len(self.two_sided) else matrix)
 
     @cached_property
     def _turning(self) -> Operator:
         assert self.arms is not None
-        matrix = self.arms.matrix(self.shape, self.dimension)
+        matrix = self.arms.matrix(self.shape[1], self.dimension)
         return Operator.of(matrix, *(np.arange(size) for size in matrix.shape))
 
     def _faces(self, face: str) -> csr_array:

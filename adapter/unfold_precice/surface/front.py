@@ -213,7 +213,7 @@ def _cost(front: _Front, corner: int, apex: int, one: int, other: int, first_cor
 
     Those are -1 for a face that is not Delaunay's, which only serves to close a hole.
     """
-    if apex >= len(front.closed):
+    if apex >= len(front.closed) or (front.closed[apex] and front.first_at_node[apex] >= first_corner):
         return np.inf
     points = front.points
     b, a = np.int64(front.nodes[corner]), np.int64(front.nodes[following(corner)])
@@ -221,10 +221,10 @@ def _cost(front: _Front, corner: int, apex: int, one: int, other: int, first_cor
     cosine, spacing = dot(normal, behind), max(front.spacing[a], front.spacing[b])
     if front.region_of_node[apex] == first_corner + 1:
         spacing = max(spacing, front.spacing[apex])
-    longest = _longest_edge(points, a, b, apex)
-    if cosine <= _LEAST_COSINE or longest > _MOST_GROWTH * spacing:
+    if cosine <= _LEAST_COSINE:
         return np.inf
-    if _is_taken(front, apex, normal, first_corner):
+    longest = _longest_edge(points, a, b, apex)
+    if longest > _MOST_GROWTH * spacing or _is_taken(front, apex, normal, first_corner):
         return np.inf
     x, y, z = row(points, a), row(points, b), row(points, apex)
     sag = 0.3 * longest

@@ -7,7 +7,7 @@ from ..compiled import kernel, routine
 from ..vectors import dot, minus, normal_of, row
 from .cells import longest_edges
 from .flips import cosine_at, flip, pair, settle
-from .ordering import in_spatial_order
+from .ordering import in_tree_order
 from .search import closest, on_triangle, tree_of
 from .topology import following, twins_of
 
@@ -20,7 +20,7 @@ def with_left_out_nodes(points: Floats, facets: Indices) -> Indices:
     left_out = np.flatnonzero(np.bincount(facets.ravel(), minlength=len(points)) == 0)
     if not len(left_out):
         return facets
-    facets = facets[in_spatial_order(points, facets)]
+    facets = facets[in_tree_order(points, facets)]
     found = closest(tree_of(points, facets, np.zeros((len(facets), 3))), points[left_out])
     depths = found.gap / longest_edges(points, facets[found.facet])
     is_volume = np.count_nonzero(depths > _ON_SURFACE) > _MOST_DENTS * len(points)

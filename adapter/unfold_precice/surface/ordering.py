@@ -7,6 +7,7 @@ from ..compiled import kernel
 from ..vectors import distance, row
 
 _BITS = 21
+_OFF_GRID = 0.37  # so that rounding moves no node of a regular grid into another cell
 _SWEEP = np.array([0.4142135623730951, 0.7320508075688772, 0.5408595317508573])  # no grid's axis
 
 
@@ -17,9 +18,45 @@ def spatial_order(points: Floats) -> Indices:
     return np.argsort(_morton_codes(points, low, (2**_BITS - 2) / size))
 
 
-def in_spatial_order(points: Floats, facets: Indices) -> Indices:
-    """The order of the facets by their centres."""
-    return spatial_order(sum(points[corner] for corner in facets.T))
+def in_tree_order(points: Floats, facets: Indices) -> Indices:
+    """An order of the facets in which each aligned run of 2^k is split across its longest side."""
+    centres = sum(points[corner] for corner in facets.T)
+    low = np.array([column.min() for column in centres.T])
+    size = max(np.ptp(column) for column in centres.T) or 1.0
+    keys = ((centres - low) * (2**_BITS / size) + _OFF_GRID).astype(np.int64) << 32
+    keys |= np.arange(len(facets))[:, None]
+    _split_at_medians(keys)
+    return keys[:, 0] & 0xFFFFFFFF
+
+
+@kernel
+def _split_at_medians(keys: Indices) -> None:
+    run = 4
+    while run < len(keys):
+        run *= 2
+    while run > 4:
+        for start in range(0, len(keys) - run // 2, run):
+            first, last, axis, widest = start, min(start + run, len(keys)) - 1, 0, -1
+            for column in range(3):
+                low = high = keys[first, column]
+                for index in range(first, last + 1, 1 + run // 64):
+                    low, high = min(low, keys[index, column]), max(high, keys[index, column])
+                if (high >> 32) - (low >> 32) > widest:
+                    axis, widest = column, (high >> 32) - (low >> 32)
+            middle = start + run // 2
+            while first < last:  # Hoare's selection
+                pivot, left, right = keys[middle, axis], first, last
+                while left <= right:
+                    while keys[left, axis] < pivot:
+                        left += 1
+                    while keys[right, axis] > pivot:
+                        right -= 1
+                    if left <= right:
+                        for column in range(3):
+                            keys[left, column], keys[right, column] = keys[right, column], keys[left, column]
+                        left, right = left + 1, right - 1
+                first, last = left if right < middle else first, right if middle < left else last
+        run //= 2
 
 
 @kernel
@@ -28,7 +65,7 @@ def _morton_codes(points: Floats, low: Floats, scale: float) -> Indices:
     for index in range(len(points)):
         code = 0
         for axis in range(3):
-            bits = int((points[index, axis] - low[axis]) * scale + 0.37)  # off any grid's lines
+            bits = int((points[index, axis] - low[axis]) * scale + _OFF_GRID)
             bits = (bits | bits << 32) & 0x1F00000000FFFF
             bits = (bits | bits << 16) & 0x1F0000FF0000FF
             bits = (bits | bits << 8) & 0x100F00F00F00F00F

@@ -7,7 +7,7 @@ from ..compiled import kernel
 from ..vectors import directions, distance, lengths, minus, products, row
 from .cells import are_segments, equal_shares, spans
 from .curves import extrusions, trace_curve
-from .flips import settle_all
+from .flips import cosine_at, settle_all
 from .front import advance_front
 from .insertion import with_left_out_nodes
 from .stacks import loft_sections
@@ -83,15 +83,16 @@ def corner_areas(points: Floats, facets: Indices, twins: Indices) -> Floats:
 
 @kernel
 def _share_as_quads(points: Floats, nodes: Indices, twins: Indices, shares: Floats) -> None:
-    """Two facets make a rectangle if both diagonals are as long and cross at their middles."""
+    """Two facets make a rectangle if their nodes lie on a circle and the diagonals halve each other."""
     for edge in range(len(nodes)):
         if twins[edge] < 0:
             continue
         apex, beyond = following(following(edge)), following(following(np.int64(twins[edge])))
-        a, b = row(points, nodes[edge]), row(points, nodes[following(edge)])
-        c, d = row(points, nodes[apex]), row(points, nodes[beyond])
-        skew = distance(minus(c, a), minus(b, d)) + abs(distance(a, b) - distance(c, d))
-        if skew < 0.25 * min(distance(a, c), distance(b, c)) + 0.02 * distance(a, b):
+        a, b = np.int64(nodes[edge]), np.int64(nodes[following(edge)])
+        c, d = np.int64(nodes[apex]), np.int64(nodes[beyond])
+        diagonal = distance(row(points, a), row(points, b))
+        skew = distance(minus(row(points, c), row(points, a)), minus(row(points, b), row(points, d)))
+        if skew < 0.2 * diagonal and abs(cosine_at(points, c, a, b) + cosine_at(points, d, a, b)) < 0.01:
             first = edge - edge % 3
             third = (shares[first] + shares[first + 1] + shares[first + 2]) / 3
             shares[edge] = shares[following(edge)] = 0.75 * third

@@ -11,7 +11,7 @@ from ..vectors import directions, extent, lengths, principal_axes, sums_at
 from .cells import are_segments, facets_of, longest_edges, spans
 from .curves import extrusions
 from .merging import merge_nodes
-from .ordering import in_spatial_order
+from .ordering import in_tree_order
 from .reconstruction import corner_areas, reconstruct
 from .search import Tree, first_hits, tree_of
 from .topology import agreeing_flips, components, edge_nodes, joints, turned_over, twins_of
@@ -152,7 +152,7 @@ def surface_of(
     else:
         points, node_of = merge_nodes(given, None, sides)
         facets, oriented = _reconstruct_sides(points, node_of, sides, dimension)
-    order = in_spatial_order(points, facets)
+    order = in_tree_order(points, facets)
     facets = facets[order].astype(np.int32)
     twins, as_given = twins_of(points, facets), np.zeros(len(facets), bool)
     shares = shares[order] if cells else corner_areas(points, facets, twins)
