@@ -121,6 +121,11 @@ def test_which_side_is_the_fluid(case, capsys, renamed, options, fluid, reason):
     assert read_config(run.settings).bridges[0].pairs[0].fluid == f"{fluid}-Mesh"
 
 
+def test_absolute_measure_that_changes_mesh_is_pointed_out(case, capsys):
+    case(fsi(first="Solid").replace("relative-convergence", "absolute-convergence")).convert()
+    assert "Force is now measured on Fluid-Mesh" in capsys.readouterr().out
+
+
 def test_a_flux_vector_is_not_taken_for_motion(case):
     run = case(fsi().replace("Displacement", "Heat-Flux")).convert()
     assert [flow.keywords for flow in read_config(run.settings).bridges[0].flows] == [

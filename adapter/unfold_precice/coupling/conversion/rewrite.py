@@ -59,6 +59,11 @@ class Rewrite:
                     self._multiply(tag, moved)
                 elif tag.name != "exchange" and (data, tag.get("mesh")) == _carried(exchange):
                     self._multiply(tag, [{"mesh": change["mesh"]} for change in moved])
+                    if tag.name.startswith("absolute") and moved[0]["mesh"] != tag["mesh"]:
+                        self.notes.append(
+                            f"{data} is now measured on {moved[0]['mesh']}. Check its absolute "
+                            "limit, which depends on the number of vertices."
+                        )
                 else:
                     continue
                 unmatched.discard(tag)
