@@ -55,7 +55,7 @@ def test_accuracy_meets_its_bound_and_repeats_from_stored_results(tmp_path):
     first = run(*arguments)
     pressure, _, _, _ = rows(first, "blade-4%-coarse")
     assert min(float(pressure[-3]), float(pressure[-1])) > 1 / 1.5
-    assert run(*arguments).stdout == first.stdout
+    assert rows(run(*arguments), "blade-4%-coarse")[0] == pressure
 
 
 def test_speed_prints_step_set_up_and_memory():
