@@ -62,6 +62,16 @@ def test_ranks_joined_by_sockets(case):
     assert_same_run(split.go(mapper_ranks=2), case(fsi()).go())
 
 
+def test_papers_method_with_a_plane_that_misses_a_share(case):
+    text, meshes = fsi("serial-explicit", windows=2), MESHES | {"Fluid": {"count": 50}}
+    paper = '<interface unfolding="ltsa" cutting-plane="0 0.1 0  0 1 0"'
+    split = case(text).convert().edit("<interface", paper).go(mapper_ranks=2, **meshes)
+    last = split.record("Fluid")[-1]
+    points = last["points"]["Fluid-Mesh"]
+    exact = np.sin(points + points[:, :1] + 0.3)
+    np.testing.assert_allclose(last["read"]["Displacement"], exact, atol=1e-3)
+
+
 def test_more_ranks_than_there_is_work_for(case):
     text, two_nodes = fsi("parallel-explicit", dimension=2), {"count": 2}
     split = case(text).convert().go(mapper_ranks=3, both=two_nodes)

@@ -86,10 +86,11 @@ class SplitMapping:
 
     def _new_local(self) -> WholeMapping:
         pair, ranks = self._pair, self._ranks
-        rim = {} if self._widening == np.inf else {"uncovered": "nearest"}
+        # A halo's rim is never covered, and the user's plane may miss a share.
+        of_part = {"uncovered": "nearest", "cutting_plane": None}
         own = replace(
             pair,
-            settings=pair.settings | rim,
+            settings=pair.settings | (of_part if self._widening < np.inf else {}),
             cache=_of_rank(pair.cache, ranks) if self._widening == 1 else None,
             report=_of_rank(pair.report, ranks),
         )
