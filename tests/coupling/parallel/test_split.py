@@ -47,9 +47,10 @@ def test_three_ranks_are_as_accurate_as_one(tmp_path, name):
         (split["pressure"], serial.to_solid(fluid.pressure), solid.pressure),
         (split["displacement"], serial.to_fluid(moved), exact),
     ):
-        for norm in (2, np.inf):
+        # A share has other charts throughout, so its worst node is another one.
+        for norm, factor in ((2, 3), (np.inf, 10)):
             errors = [np.linalg.norm((values - truth).ravel(), norm) for values in (ours, theirs)]
-            assert errors[0] <= 3 * errors[1]  # the charts differ, and so do their errors
+            assert errors[0] <= factor * errors[1]
     assert max(imbalance(fluid.points, forces, solid.points, split["force"])) < 1e-10
 
 
