@@ -43,7 +43,7 @@ def test_bounded_stays_accurate_on_smooth_fields(connect):
 
 
 def test_fall_backs_are_recorded_where_they_happen(connect):
-    few, many = plate((2, 2)), plate((15, 15))
-    between = ~np.isin(many.points[:, :2], (0, 1)).all(axis=1)
+    few, many = plate((3, 3)), plate((15, 15))
+    between = ~np.isin(many.points[:, :2], (0, 0.5, 1)).all(axis=1)
     assert connect(few, many).quality("solid").fallback[between].all()
     assert connect(plate((20, 20)), many).quality("solid").fallback.astype(bool).mean() < 0.3

@@ -59,7 +59,7 @@ def _groups(rows: Rows, widening: tuple[Indices, Indices]) -> Groups:
     is_near[len(nodes) - len(depth.nodes) :] = False
     shape = (len(in_use), len(rows.source.points))
     pattern = coo_array((is_near, (owners, nodes)), shape=shape).tocsr()
-    starts = pattern.indptr.astype(np.int64)
+    starts = pattern.indptr.astype(np.int32)
     return Groups(
         stencils.starts, starts, pattern.indices, pattern.data * 1.0, depth.found, depth.reach
     )

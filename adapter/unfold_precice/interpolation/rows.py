@@ -53,5 +53,7 @@ def rows_of(
     shape = (len(order), len(source.points))
     matrix = csr_array((weights.ravel(), columns.ravel(), starts), shape=shape)
     matrix.eliminate_zeros()
-    stencils = stencils._replace(coordinates=stencils.coordinates.astype(np.float32))  # only to show
+    stencils = stencils._replace(
+        coordinates=stencils.coordinates.astype(np.float32)
+    )  # only to show
     return Rows(source, stencils, placement.points[order], location, matrix, levels)

@@ -34,9 +34,7 @@ class Arms:
         """(a, 3) how far the ends of the levers move under those rotations."""
         return np.einsum("aij,aj->ai", self.rotations(motion), self.levers) - self.levers
 
-    def matrix(
-        self, node_count: int, dimension: int, about: Floats | None = None
-    ) -> csr_array:
+    def matrix(self, node_count: int, dimension: int, about: Floats | None = None) -> csr_array:
         """The derivative of `swing` at rest or `about` a motion, on flattened vectors."""
         levers, offsets = self.levers, self.offsets
         spread = np.einsum("aki,akj->aij", offsets, offsets)
@@ -49,7 +47,9 @@ class Arms:
         blocks = -(_crossing(levers) @ compliance)[:, None] @ _crossing(offsets)
         blocks = blocks[..., :dimension, :dimension].reshape(-1, dimension, dimension)
         arrays = (blocks, self.nodes.ravel(), self.nodes.shape[1] * np.arange(len(levers) + 1))
-        matrix = csr_array(bsr_array(arrays, shape=(dimension * len(levers), dimension * node_count)))
+        matrix = csr_array(
+            bsr_array(arrays, shape=(dimension * len(levers), dimension * node_count))
+        )
         matrix.eliminate_zeros()
         return matrix
 

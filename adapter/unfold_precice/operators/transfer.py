@@ -41,7 +41,9 @@ class Transfer:
             np.maximum(result, np.minimum(np.minimum(first, second), third), out=result)
             np.minimum(result, np.maximum(np.maximum(first, second), third), out=result)
         if self.arms is not None:
-            result[self.arms.rows] += self._turning(values.reshape(-1, 1)).reshape(-1, self.dimension)
+            result[self.arms.rows] += self._turning(values.reshape(-1, 1)).reshape(
+                -1, self.dimension
+            )
         return self._joined(result, face)
 
     def move_far(self, motion: Floats) -> Floats:
@@ -70,7 +72,9 @@ class Transfer:
             matrix, faces = (kron(one, eye_array(self.dimension), "csr") for one in (matrix, faces))
         if self.arms is not None:
             rows = (self.dimension * self.arms.rows[:, None] + np.arange(self.dimension)).ravel()
-            matrix = matrix + eye_array(matrix.shape[0], format="csc")[:, rows] @ self._turning.matrix()
+            matrix = (
+                matrix + eye_array(matrix.shape[0], format="csc")[:, rows] @ self._turning.matrix()
+            )
         return csr_array(faces @ matrix if len(self.two_sided) else matrix)
 
     @cached_property

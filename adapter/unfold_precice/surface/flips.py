@@ -7,6 +7,7 @@ from ..compiled import kernel, routine
 from ..vectors import dot, minus, normal_of, row, unit
 from .topology import following
 
+_TIE = 1e-6
 _STRAIGHT = -0.999
 _FLAT = 0.97  # cosine between the triangles before and after a flip
 _FLIPS_PER_EDGE = 30
@@ -56,7 +57,9 @@ def _should_flip(points: Floats, nodes: Indices, twins: Indices, edge: int) -> b
     if twins[edge] < 0 or min(nodes[edge], nodes[twins[edge]]) < 0:
         return False
     a, b, own, beyond = _quadrilateral(nodes, twins, edge)
-    if cosine_at(points, own, a, b) + cosine_at(points, beyond, a, b) > -1e-6:
+    lean = cosine_at(points, own, a, b) + cosine_at(points, beyond, a, b)
+    # Both diagonals of a rectangle are Delaunay's; the lowest node decides, not rounding.
+    if lean > (_TIE if min(own, beyond) < min(a, b) else -_TIE):
         return False
     first, second = normal_of(points, a, beyond, own), normal_of(points, beyond, b, own)
     old, other = normal_of(points, a, b, own), normal_of(points, b, a, beyond)

@@ -213,7 +213,9 @@ def _cost(front: _Front, corner: int, apex: int, one: int, other: int, first_cor
 
     Those are -1 for a face that is not Delaunay's, which only serves to close a hole.
     """
-    if apex >= len(front.closed) or (front.closed[apex] and front.first_at_node[apex] >= first_corner):
+    if apex >= len(front.closed) or (
+        front.closed[apex] and front.first_at_node[apex] >= first_corner
+    ):
         return np.inf
     points = front.points
     b, a = np.int64(front.nodes[corner]), np.int64(front.nodes[following(corner)])

@@ -210,7 +210,9 @@ def _with_back_faces(on_fluid: Placement, on_solid: Placement) -> Placement:
     facet_of_node = np.zeros(len(solid.points), int)
     facet_of_node[solid.facets] = np.arange(len(solid.facets))[:, None]
     sheets = solid.sheets[facet_of_node[nodes]]
-    twice &= (_means(sheets, twice) > _LEAST_SHELL[solid.has_cells])[sheets] & solid.used[nodes]
+    twice &= (_means(sheets, twice) > _LEAST_SHELL[solid.has_cells and fluid.has_cells])[
+        sheets
+    ] & solid.used[nodes]
     # On a shell's rim the two faces meet, and no longer face apart.
     is_shell = np.bincount(nodes[twice], minlength=len(solid.points)) > 0
     is_shell[solid.facets[is_shell[solid.facets].any(axis=1)]] = True

@@ -53,7 +53,10 @@ def _split_at_medians(keys: Indices) -> None:
                         right -= 1
                     if left <= right:
                         for column in range(3):
-                            keys[left, column], keys[right, column] = keys[right, column], keys[left, column]
+                            keys[left, column], keys[right, column] = (
+                                keys[right, column],
+                                keys[left, column],
+                            )
                         left, right = left + 1, right - 1
                 first, last = left if right < middle else first, right if middle < left else last
         run //= 2

@@ -67,6 +67,11 @@ def _without_webs(points: Floats, facets: Indices) -> Indices:
     is_web = np.zeros(len(facets), bool)
     is_web[suspects[suspect]] = True
     is_web[suspects[suspect[are_parallel(suspects[suspect], proper[neighbour])]]] = False
+    # A curtain hangs mostly from the middle of larger regions.
+    widest = np.zeros(len(points))
+    np.maximum.at(widest, facets.ravel(), np.repeat(sizes, 3))
+    hung = ((widest > largest)[facets] & (widest[facets] > sizes[:, None])).mean(axis=1)
+    is_web |= (np.bincount(regions, hung) > 0.5 * np.bincount(regions))[regions]
     if are_segments(facets):  # on a surface, a node that loses all its facets is inserted again
         kept = np.bincount(facets[~is_web].ravel(), minlength=len(points)) > 0
         is_web &= kept[facets].all(axis=1)
@@ -91,8 +96,13 @@ def _share_as_quads(points: Floats, nodes: Indices, twins: Indices, shares: Floa
         a, b = np.int64(nodes[edge]), np.int64(nodes[following(edge)])
         c, d = np.int64(nodes[apex]), np.int64(nodes[beyond])
         diagonal = distance(row(points, a), row(points, b))
-        skew = distance(minus(row(points, c), row(points, a)), minus(row(points, b), row(points, d)))
-        if skew < 0.2 * diagonal and abs(cosine_at(points, c, a, b) + cosine_at(points, d, a, b)) < 0.01:
+        skew = distance(
+            minus(row(points, c), row(points, a)), minus(row(points, b), row(points, d))
+        )
+        if (
+            skew < 0.2 * diagonal
+            and abs(cosine_at(points, c, a, b) + cosine_at(points, d, a, b)) < 0.002
+        ):
             first = edge - edge % 3
             third = (shares[first] + shares[first + 1] + shares[first + 2]) / 3
             shares[edge] = shares[following(edge)] = 0.75 * third

@@ -3,9 +3,10 @@
 import numpy as np
 
 from ..arrays import Flags, Floats
+from ..vectors import products
 from .matching import Placement
 
-_INSIDE, _AT_BORDER = 0.12, 0.5  # by how much of its share a node's load may miss
+_INSIDE, _AT_BORDER = 0.11, 0.5  # by how much of its share a node's load may miss
 
 
 def node_areas(own: Placement, other: Placement) -> Floats:
@@ -22,7 +23,7 @@ def node_areas(own: Placement, other: Placement) -> Floats:
         return areas
     cells = surface.facet_sizes[other.location.facet[rims]]
     arms = other.points[rims] - other.interpolate(surface.points)[rims]
-    heights = np.einsum("td,td->t", arms, surface.facet_normals[other.location.facet[rims]])
+    heights = products(arms, surface.facet_normals[other.location.facet[rims]])
     overhangs = np.sqrt(np.maximum(other.location.gap[rims] ** 2 - heights**2, 0))
     is_short = np.zeros(len(areas), bool)
     is_short[other.corners[rims[(overhangs > 0.15 * cells) & (overhangs < cells)]]] = True
@@ -52,6 +53,9 @@ def due_shares(loaded: Placement, loading: Placement, is_astray: Flags) -> tuple
     nodes = surface.node_of[loaded.nodes]
     own_gaps = loading.at_nodes(loading.location.gap)[loaded.corners].max(axis=1)
     is_due = loaded.location.gap <= 2 * own_gaps + other.facet_sizes[loaded.location.facet] / 2
+    # Where a rib meets the skin, not all of a node's area is wetted.
+    facing = products(surface.normals[nodes], other.facet_normals[loaded.location.facet])
+    is_due &= ~surface.on_border[nodes] | (np.abs(facing) > 0.95)
     rows = np.flatnonzero(is_due & ~is_free[nodes])
     at_border = surface.on_border[nodes] | (loaded.interpolate(other.on_border) > 0.7)
     shares = np.zeros((2, 2, len(surface.points)))

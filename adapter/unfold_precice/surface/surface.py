@@ -148,15 +148,17 @@ def surface_of(
         facets, shares = facets_of(given, cells, dimension)
         points, node_of = merge_nodes(given, facets, sides)
         facets, shares = _without_collapsed(node_of[facets], shares)
-        oriented = False
+        areas, oriented = np.bincount(facets.ravel(), shares.ravel(), len(points)), False
     else:
         points, node_of = merge_nodes(given, None, sides)
         facets, oriented = _reconstruct_sides(points, node_of, sides, dimension)
-    order = in_tree_order(points, facets)
-    facets = facets[order].astype(np.int32)
+    facets = _in_standard_form(facets)
+    facets = facets[in_tree_order(points, facets)]
     twins, as_given = twins_of(points, facets), np.zeros(len(facets), bool)
-    shares = shares[order] if cells else corner_areas(points, facets, twins)
-    areas = np.bincount(facets.ravel(), shares.ravel(), len(points))
+    if not cells:
+        areas = np.bincount(
+            facets.ravel(), corner_areas(points, facets, twins).ravel(), len(points)
+        )
     surface = Surface(given, node_of, points, facets, twins, areas, as_given, bool(cells))
     if not oriented:
         sizes = lengths(spans(points, facets))
@@ -165,6 +167,15 @@ def surface_of(
     if cells:
         return surface
     return replace(surface.turned_over(_face_backwards(surface)), turned=as_given)
+
+
+def _in_standard_form(facets: Indices) -> Indices:
+    """Sorted, each from its lowest node: the order in which they came then changes nothing."""
+    if not are_segments(facets):
+        turns = (facets.argmin(axis=1)[:, None] + np.arange(3)) % 3
+        facets = np.take_along_axis(facets, turns, axis=1)
+    order = np.argsort(facets[:, 0].astype(np.int64) << 32 | facets[:, 1])
+    return facets[order].astype(np.int32)
 
 
 def _without_collapsed(facets: Indices, shares: Floats) -> tuple[Indices, Floats]:
