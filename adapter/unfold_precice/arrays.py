@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .errors import InputError
 
-Floats = NDArray[np.float64]
+Floats = NDArray[Any]  # float64; NumPy's own annotations lose the width too often to state it
 Indices = NDArray[Any]
 Flags = NDArray[np.bool_]
 

@@ -171,7 +171,11 @@ class Build:
     def _motion(self, to: str) -> csr_array:
         back = OTHER[to]
         loading = Loading(
-            self.placements[to], self.rows[to], self.placements[back], self.rows[back]
+            self.placements[to],
+            self.rows[to],
+            self.placements[back],
+            self.rows[back],
+            self.covered[back],
         )
         return motion_weights(self.rows[to], loading)
 

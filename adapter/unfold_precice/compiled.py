@@ -6,12 +6,14 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import Any
+from typing import Any, cast
 
 import numba
-from numba.core import config, event
+import numpy as np
+from numba.core import event
 from platformdirs import user_cache_path
 
+config: Any = numba.config  # its settings are made at run time
 _OPTIONS = {
     "nogil": True,
     "error_model": "numpy",
@@ -19,11 +21,14 @@ _OPTIONS = {
     "fastmath": {"contract", "reassoc", "nsz"},
 }
 
+# numba compiles a routine anew for each integer type and literal that it is called with.
+wide = cast(Callable[[Any], int], np.int64)
+
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls, and keep it on disk."""
     # numba reads the setting while decorating, so the caller's own kernels are unaffected.
-    setting, config.CACHE_DIR = config.CACHE_DIR, _cache_folder()  # type: ignore[has-type]
+    setting, config.CACHE_DIR = config.CACHE_DIR, _cache_folder()
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)  # type: ignore[call-overload]
     finally:

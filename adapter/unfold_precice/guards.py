@@ -66,8 +66,8 @@ def uncovered(side: str, mesh: Mesh, nodes: Indices, constraint: str) -> Uncover
         "their loads have nowhere to go" if constraint == "conservative" else "they get no value"
     )
     return UncoveredError(
-        f"The {OTHER[side]} mesh does not cover {len(nodes)} of the {len(mesh.points)} {side} nodes, "
-        f"so {trouble}. They lie between {vector_text(points.min(axis=0))} and "
+        f"The {OTHER[side]} mesh does not cover {len(nodes)} of the {len(mesh.points)} {side} "
+        f"nodes, so {trouble}. They lie between {vector_text(points.min(axis=0))} and "
         f"{vector_text(points.max(axis=0))}; the first is node {nodes[0]}. Leave them out of the "
         'mesh, or state a rule for uncovered nodes: "nearest" or "zero".'
     )

@@ -126,7 +126,7 @@ class Interface:
         """Map (n,) or (n, components) values from the solid's nodes to the fluid's.
 
         rigid: as in `to_solid`; by default they are motion when the constraint is consistent.
-        large_rotations: keep the thickness of a flat shell under any rotation, by a non-linear step.
+        large_rotations: keep a flat shell's thickness under any rotation, by a non-linear step.
         """
         return self._map("fluid", values, constraint, rigid, large_rotations=large_rotations)
 
@@ -257,7 +257,7 @@ class Interface:
         require_choice("constraint", constraint, CONSTRAINTS)
         source, is_conservative = OTHER[to], constraint == "conservative"
         values = guards.checked_values(given, source, self._meshes)
-        columns = values.reshape(len(values), -1)
+        columns: Floats = values.reshape(len(values), -1)
         is_vector = values.shape[1:] == (self.solid.dimension,) and rigid in (None, True)
         is_rigid = guards.is_rigid(rigid, is_vector, to, constraint)
         guards.check_options(constraint, is_rigid, face, about is not None, large_rotations)

@@ -39,6 +39,8 @@ class Mesh:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Mesh) or len(self.cells) != len(other.cells):
             return False
+        mine: Any
+        theirs: Any
         mine, theirs = ((mesh.points, mesh.sides, *mesh.cells) for mesh in (self, other))
         return all(map(np.array_equal, mine, theirs))
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, fields
@@ -72,7 +73,7 @@ def holds(path: FilePath, meshes: dict[str, Mesh], settings: Settings) -> bool:
     if not Path(path).exists():
         return False
     with Path(path).open("rb") as file:
-        start = file.read(64)
+        start = file.read(4096)
     try:
         with _opened(path) as arrays:
             if _HEADER in arrays:
@@ -86,13 +87,8 @@ def holds(path: FilePath, meshes: dict[str, Mesh], settings: Settings) -> bool:
 
 
 def _is_someones_data(start: bytes) -> bool:
-    """A mesh or table named as the cache by mistake starts with its format's mark, or with numbers."""
-    return start.lstrip().startswith((b"<", b"#", b"*", b"$", b"solid ", b"\x93NUMPY")) or (
-        start.isascii()
-        and b"\n" in start
-        and b"\0" not in start
-        and any(map(bytes.isdigit, start.replace(b",", b" ").replace(b".", b" ").split()))
-    )
+    """Whether it begins as a mesh or table does, named as the cache by mistake."""
+    return re.match(rb"\s*([<#*$]|solid |\x93NUMPY|[ -~\t\r]*\n[ -~\t\r\n]*\d)", start) is not None
 
 
 class _Unreadable(InputError):

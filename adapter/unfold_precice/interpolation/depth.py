@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
-from ..surface.search import closest, first_hits
+from ..surface.search import Tree, closest, first_hits
 from ..surface.surface import Surface
 from ..vectors import directions, lengths, products
 from .rows import Rows
@@ -27,7 +27,8 @@ class Depth(NamedTuple):
     reach: Floats
 
 
-def depth_nodes(rows: Rows) -> Depth:
+def depth_nodes(rows: Rows, wetted: Flags) -> Depth:
+    """Only walls of `wetted` source nodes count, so that loads stay on the skin."""
     source, stencils = rows.source, rows.stencils
     arms = rows.points - rows.matrix @ source.points
     gaps = lengths(arms)
@@ -44,7 +45,11 @@ def depth_nodes(rows: Rows) -> Depth:
     # A thin body's inside is behind its facets; a wingbox's is wherever the target is not.
     inwards = np.where((is_far & (products(arms, normals) < 0))[:, None], normals, -normals)
 
-    owners, found = _opposite_walls(source, np.flatnonzero(needed), facets, inwards)
+    is_wetted = wetted[source.facets].all(axis=1)
+    tree = source.tree._replace(
+        normals=source.facet_normals * is_wetted[:, None]
+    )  # rays miss zeros
+    owners, found = _opposite_walls(source, tree, np.flatnonzero(needed), facets, inwards)
     ring = source.twins[(3 * found[:, None] + np.arange(3)).ravel()]
     ring_owners = np.repeat(owners, 3)[ring >= 0]
     far = np.flatnonzero(is_far)
@@ -63,10 +68,10 @@ def depth_nodes(rows: Rows) -> Depth:
 
 
 def _opposite_walls(
-    source: Surface, stencils: Indices, facets: Indices, inwards: Floats
+    source: Surface, tree: Tree, stencils: Indices, facets: Indices, inwards: Floats
 ) -> tuple[Indices, Indices]:
     """The facet straight behind each stencil, or else those that a curved sheet bends towards."""
-    straight = _same_body_hits(source, facets[stencils], inwards[stencils])
+    straight = _same_body_hits(source, tree, facets[stencils], inwards[stencils])
     missed = stencils[straight < 0]
     corners = source.points[source.facets[facets[missed]]]
     first = directions(corners[:, 1] - corners[:, 0])
@@ -76,13 +81,13 @@ def _opposite_walls(
         for sign in (1, -1):
             rays = np.sin(_SLANT) * inwards[missed] + sign * np.cos(_SLANT) * way
             owners.append(missed)
-            hits.append(_same_body_hits(source, facets[missed], rays))
+            hits.append(_same_body_hits(source, tree, facets[missed], rays))
     found = np.concatenate(hits)
     return np.concatenate(owners)[found >= 0], found[found >= 0].astype(np.int64)
 
 
-def _same_body_hits(source: Surface, facets: Indices, rays: Floats) -> Indices:
-    hits, distances = first_hits(source.tree, facets, rays, source.is_curve)
+def _same_body_hits(source: Surface, tree: Tree, facets: Indices, rays: Floats) -> Indices:
+    hits, distances = first_hits(tree, facets, rays, source.is_curve)
     is_same = source.bodies[source.facets[hits, 0]] == source.bodies[source.facets[facets, 0]]
     if not source.has_cells:  # bare points do not show the narrow sides that join a slab's faces
         is_slab = products(source.facet_normals[hits], source.facet_normals[facets]) < -0.95

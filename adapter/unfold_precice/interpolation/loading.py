@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from ..arrays import Floats, Indices
+from ..arrays import Flags, Floats, Indices
 from ..surface.matching import Placement
 from ..surface.shares import astray_rows, due_shares, node_areas
 from ..surface.strips import in_charts
@@ -19,10 +19,19 @@ class Loading:
     The front and the back of a shell are two layers, each of which must load it evenly. Rows
     that are astray form a third, which is left alone.
     areas: (2, t) of each row's node, in its layer.
+    bodies: (t,) of each row's node.
+    wetted: (n,) the source nodes that the other mesh covers.
     shares, slack: (2, n) what each source node is due, and may miss; 0 leaves it free.
     """
 
-    def __init__(self, placement: Placement, rows: Rows, back: Placement, back_rows: Rows):
+    def __init__(
+        self,
+        placement: Placement,
+        rows: Rows,
+        back: Placement,
+        back_rows: Rows,
+        back_covered: Flags,
+    ):
         order, target = rows.stencils.targets, placement.target
         nodes = target.node_of[placement.nodes[order]]
         is_astray = astray_rows(placement, len(back.nodes) > back.front_count)
@@ -34,6 +43,8 @@ class Loading:
             np.stack([np.bincount(columns, layer, count) for layer in layers])
             for layers in due_shares(back, placement, is_astray)
         )
+        self.wetted = np.bincount(columns, back.at_nodes(back_covered), count) > 0
+        self.bodies = target.bodies[nodes]
         self._rows, self._back_matrix = rows, back_rows.matrix
         self._source_of_back_row = columns[
             back.target.node_of[back.nodes[back_rows.stencils.targets]]

@@ -11,10 +11,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Flags, Floats, Indices
-from ..compiled import kernel, routine
-from ..linear import add_row, backward, cholesky, forward, gram, inner, solve
+from ..compiled import kernel, routine, wide
+from ..linear import add_row, cholesky, forward, gram, inner, solve
 from ..threads import in_parallel
-from ..vectors import Vector, along, cross, distance, dot, minus, row, unit
+from ..vectors import Vector, cross, distance, dot, minus, row, unit
 from .rows import Rows
 
 _TERMS = 20
@@ -23,8 +23,7 @@ _MOST_AMPLIFICATION = 8.0  # the sum of absolute weights, beyond which higher te
 # How far a target may lie from the nodes, in their standard deviations, for scalar weights to
 # reach it. Further along a normal, curvature would be read as strain; a rigid arm takes over.
 _REACH, _REACH_BY_CURVATURE = 20.0, 0.3
-SMOOTHNESS = 1.0
-MOST_SMOOTH = 100.0
+_MOST_SMOOTH = 100.0  # the body's size over a chart's radius counts up to here
 
 
 class Groups(NamedTuple):
@@ -97,9 +96,14 @@ def correct(
     width, starts = np.diff(groups.node_starts).max(), result.indptr.astype(np.int64)
 
     def work(start: int, stop: int) -> None:
+        terms, weighted = np.zeros((2, _TERMS, width))
+        products, factor, linear_factor = np.zeros((3, _TERMS, _TERMS))
         scratch = _Scratch(
-            *np.zeros((2, _TERMS, width)),
-            *np.zeros((3, _TERMS, _TERMS)),
+            terms,
+            weighted,
+            products,
+            factor,
+            linear_factor,
             np.zeros((1, width)),
             np.zeros((2, _TERMS)),
             np.empty(len(source.points), np.int32),
@@ -141,7 +145,7 @@ def _frame(problem: _Problem, group: int) -> tuple[Vector, Vector, Vector]:
 @routine
 def _misses(scratch: _Scratch, size: int, goal: Vector, count: int) -> None:
     """What the row lacks of each of the first `count` terms at `goal`."""
-    values, first = _monomials(goal), np.int64(0)
+    values, first = _monomials(goal), wide(0)
     for term in range(count):
         scratch.vectors[0, term] = values[term] - inner(
             scratch.terms, term, scratch.row, first, size
@@ -153,7 +157,7 @@ def _correct_row(
     scratch: _Scratch, size: int, goal: Vector, tangents: int, has_depth: bool, grain: float
 ) -> None:
     """`scratch.row` holds the chart's weights, and `scratch.vectors[1]` their linear moments."""
-    first, second, linear = np.int64(0), np.int64(1), np.int64(_LINEAR)
+    first, linear = wide(0), wide(_LINEAR)
     vectors, factor = scratch.vectors, scratch.linear_factor
     vectors[0, 0] = 0.0
     for axis in range(3):
@@ -168,8 +172,8 @@ def _correct_row(
             vectors[1, term] += vectors[0, term] / factor[term, term]
         vectors[1, term] += inner(factor, term, vectors, first, term)
     reached = (vectors[1, 1], vectors[1, 2], vectors[1, 3])
-    _misses(scratch, size, reached, np.int64(_TERMS))
-    solve(scratch.factor, np.int64(_TERMS), vectors, first)
+    _misses(scratch, size, reached, wide(_TERMS))
+    solve(scratch.factor, wide(_TERMS), vectors, first)
     for term in range(_TERMS):
         add_row(scratch.row, first, vectors[0, term], scratch.weighted, term, size)
     _misses(scratch, size, reached, linear)  # once more for the terms that must be exact
@@ -186,7 +190,7 @@ def _factorise(scratch: _Scratch, smoothness: float) -> None:
             scratch.factor[term, other] = scratch.gram[term, other]
         if term >= _LINEAR:
             scratch.factor[term, term] += smoothness ** (-4.0 if term < 10 else -2.0)
-    cholesky(scratch.factor, np.int64(_TERMS), 1e-14)
+    cholesky(scratch.factor, wide(_TERMS), 1e-14)
 
 
 @kernel
@@ -198,7 +202,7 @@ def _correct_groups(
     starts: Indices,
     result: Floats,
 ) -> None:
-    points, first, linear = problem.points, np.int64(0), np.int64(_LINEAR)
+    points, first, linear = problem.points, wide(0), wide(_LINEAR)
     for group in chosen:
         offset, size = (
             groups.node_starts[group],
@@ -223,13 +227,13 @@ def _correct_groups(
             trust = min(share, 10.0) * closeness
             for term, value in enumerate(_monomials(place)):
                 scratch.terms[term, slot], scratch.weighted[term, slot] = value, trust * value
-        gram(scratch.gram, scratch.terms, scratch.weighted, np.int64(_TERMS), size)
+        gram(scratch.gram, scratch.terms, scratch.weighted, wide(_TERMS), size)
         gram(scratch.linear_factor, scratch.terms, scratch.terms, linear, size)
         for term in range(1, _LINEAR):  # a direction in which the nodes differ by rounding alone
             if scratch.gram[term, term] * radius**2 < (1e-13 * problem.size) ** 2 * size:
                 scratch.gram[term, term] = scratch.linear_factor[term, term] = 0.0
         cholesky(scratch.linear_factor, linear, 1e-12)
-        smoothness = min(SMOOTHNESS * problem.size / radius, MOST_SMOOTH)
+        smoothness = min(problem.size / radius, _MOST_SMOOTH)
         while smoothness > 0:
             _factorise(scratch, smoothness)
             amplification = 0.0

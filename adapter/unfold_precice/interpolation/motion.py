@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from ..arrays import Indices
 from .depth import depth_nodes
 from .loading import Loading
 from .moments import Groups, correct, empty_matrix
+from .overhang import blended
 from .rows import Rows
 
 _ROUNDS = 10
@@ -20,7 +20,7 @@ def motion_weights(rows: Rows, loading: Loading) -> csr_array:
 
     The correction takes out whatever a nudge does to polynomials, so accuracy keeps its order.
     """
-    groups, source_count = _groups(rows, loading.widening()), len(rows.source.points)
+    groups, source_count = _groups(rows, loading), len(rows.source.points)
     matrix, nudges = empty_matrix(groups, source_count), np.zeros((3, source_count))
     correct(rows, groups, np.arange(len(groups.reach)), loading.layers, nudges, matrix)
     shape = (len(groups.reach), source_count)
@@ -40,18 +40,18 @@ def motion_weights(rows: Rows, loading: Loading) -> csr_array:
         chosen = np.flatnonzero(pulls @ is_off.any(axis=0))
         correct(rows, groups, chosen, loading.layers, nudges, matrix)
     matrix.eliminate_zeros()
-    return matrix
+    return blended(matrix, rows, groups.has_depth[rows.stencil_of_row], loading.bodies)
 
 
-def _groups(rows: Rows, widening: tuple[Indices, Indices]) -> Groups:
-    stencils, depth = rows.stencils, depth_nodes(rows)
+def _groups(rows: Rows, loading: Loading) -> Groups:
+    stencils, depth = rows.stencils, depth_nodes(rows, loading.wetted)
     in_use = np.arange(stencils.nodes.shape[1]) < stencils.sizes[:, None]
     plain = np.flatnonzero(np.diff(rows.matrix.indptr) <= 3)  # these may reach outside the chart
     entries = rows.matrix[plain].nonzero()
     pairs = [
         (np.repeat(np.arange(len(in_use), dtype=np.int32), stencils.sizes), stencils.nodes[in_use]),
         (rows.stencil_of_row[plain[entries[0]]], entries[1]),
-        widening,
+        loading.widening(),
         (depth.stencils, depth.nodes),
     ]
     owners, nodes = (np.concatenate(column, dtype=np.int32) for column in zip(*pairs, strict=True))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..compiled import kernel, routine
+from ..compiled import kernel, routine, wide
 from ..linear import add_row, cholesky, inner, solve
 from ..threads import in_parallel
 from ..unfolding.embedding import Stencils
@@ -94,7 +94,7 @@ def _factorise(spline: _Spline, size: int, term_count: int) -> int:
         spline.matrix,
         spline.vectors,
     )
-    rank, first = np.int64(0), np.int64(0)
+    rank, first = wide(0), wide(0)
     for i in range(size):
         u, v = spline.nodes[0, i], spline.nodes[1, i]
         _set_kernels(matrix, i, spline.nodes, size, u, v, term_count == _TERMS)
@@ -133,9 +133,16 @@ def _factorise(spline: _Spline, size: int, term_count: int) -> int:
 
 
 @routine
+def _level_of(kept: Indices, rank: int) -> int:
+    """The fall-back that a spline amounts to, if its nodes determine only some terms."""
+    is_curve = rank < 3 or kept[2] != 2
+    return 2 - (rank >= (3 if is_curve else 6)) - (rank >= (4 if is_curve else _TERMS))
+
+
+@routine
 def _weights_at(spline: _Spline, size: int, rank: int, u: float, v: float, quintic: bool) -> float:
     """Leave the weights in the first row of `spline.vectors`; return their absolute sum."""
-    work, first, known, rest = spline.vectors, np.int64(0), np.int64(1), np.int64(2)
+    work, first, known, rest = spline.vectors, wide(0), wide(1), wide(2)
     _set_kernels(work, first, spline.nodes, size, u, v, quintic)
     monomials = _monomials(u, v)
     for k in range(rank):
@@ -160,7 +167,7 @@ def _weights_at(spline: _Spline, size: int, rank: int, u: float, v: float, quint
 @routine
 def _fit_surface(spline: _Spline, size: int, rank: int, axis: int) -> None:
     """Replace a row of `spline.surface`, the nodes' values, by the coefficients of their spline."""
-    surface, work, rest = spline.surface, spline.vectors, np.int64(2)
+    surface, work, rest = spline.surface, spline.vectors, wide(2)
     for k in range(rank):
         _reflect(surface, axis, spline.reflections, k, size)
     for i in range(size - rank):
@@ -175,7 +182,7 @@ def _fit_surface(spline: _Spline, size: int, rank: int, axis: int) -> None:
         term = spline.kept[k]
         value = (work[0, k] - inner(spline.matrix, k, surface, axis, size)) / spline.terms[term, k]
         surface[3 + axis, term] = value
-        add_row(work, np.int64(0), -value, spline.terms, term, k)
+        add_row(work, wide(0), -value, spline.terms, term, k)
     for k in range(rank - 1, -1, -1):
         _reflect(surface, axis, spline.reflections, k, size)
 
@@ -255,10 +262,8 @@ def _interpolate(
                     source[stencils.nodes[stencil, node], axis] - centre[axis]
                 )
         for level, (most_nodes, term_count, most_sum) in enumerate(_LEVELS):
-            size, pending = min(np.int64(stencils.sizes[stencil]), most_nodes), False
+            size, pending = min(wide(stencils.sizes[stencil]), most_nodes), False
             rank = _factorise(spline, size, term_count)
-            highest = spline.kept[rank - 1] if rank else 0
-            spline_level = 0 if highest >= 6 else 1 if highest >= 3 and size > 4 else 2
             for axis in range(3 if level == 0 else 0):
                 _fit_surface(spline, size, rank, axis)
             for slot in range(stencils.starts[stencil], stencils.starts[stencil + 1]):
@@ -271,7 +276,7 @@ def _interpolate(
                         spline, size, goal, u, v
                     )
                 if _weights_at(spline, size, rank, u, v, level == 0) <= most_sum:
-                    levels[slot] = max(level, spline_level)
+                    levels[slot] = max(level, _level_of(spline.kept, rank))
                     for node in range(size):
                         weights[slot, node] = spline.vectors[0, node]
                 else:

@@ -129,6 +129,7 @@ def _mismatch(fluid: Surface, solid: Surface, share: float | None) -> str:
         for one in (fluid, solid)
     ]
     (fluid_low, fluid_high), (solid_low, solid_high) = boxes
+    fluid_box, solid_box = (" to ".join(map(vector_text, box)) for box in boxes)
     ratio = _spreads(solid)[0] / (_spreads(fluid)[0] or np.nan)
     if not _are_alike(fluid, solid) and share is not None:
         cause = "They differ in shape: check that both are the same wetted surface"
@@ -148,10 +149,9 @@ def _mismatch(fluid: Surface, solid: Surface, share: float | None) -> str:
     else:
         cause = "The solid is probably turned, or its axes are swapped: state the rotation"
     return (
-        f"The meshes do not lie on each other. The fluid's bounding box is {vector_text(fluid_low)} "
-        f"to {vector_text(fluid_high)}, the solid's {vector_text(solid_low)} to "
-        f"{vector_text(solid_high)}. {cause}. A scale, rotation and shift (Transform in Python) "
-        "take the solid into the fluid's frame."
+        f"The meshes do not lie on each other. The fluid's bounding box is {fluid_box}, the "
+        f"solid's {solid_box}. {cause}. A scale, rotation and shift (Transform in Python) take "
+        "the solid into the fluid's frame."
     )
 
 

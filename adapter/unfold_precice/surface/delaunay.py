@@ -7,7 +7,7 @@ whose cavity is too large, or is not star-shaped after rounding, is left out ins
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..compiled import kernel, routine
+from ..compiled import kernel, routine, wide
 from ..vectors import cross, dot, extent, lengths, minus, row
 
 _CAVITY_LIMIT = 128
@@ -186,7 +186,7 @@ def _insert_all(
     cavity = np.zeros(_RARE_CAVITY_LIMIT, np.int32)
     walls = np.zeros((4 * _RARE_CAVITY_LIMIT, 7), np.int32)
     table = np.zeros((_SLOTS, 3), np.int64)
-    used, free, stamp, last, waiting = 1, -1, np.int64(0), np.int64(0), len(order)
+    used, free, stamp, last, waiting = 1, -1, wide(0), wide(0), len(order)
     work = 20 * _RARE_CAVITY_LIMIT
     for _ in range(2):
         count, waiting = waiting, 0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..compiled import kernel, routine
+from ..compiled import kernel, routine, wide
 from ..vectors import dot, minus, normal_of, row, unit
 from .topology import following
 
@@ -31,21 +31,21 @@ def _quadrilateral(nodes: Indices, twins: Indices, edge: int) -> tuple[int, int,
     """The ends of an edge, and the nodes that face it in its own facet and in its twin's."""
     own, beyond = (
         nodes[following(following(edge))],
-        nodes[following(following(np.int64(twins[edge])))],
+        nodes[following(following(wide(twins[edge])))],
     )
-    return np.int64(nodes[edge]), np.int64(nodes[following(edge)]), np.int64(own), np.int64(beyond)
+    return wide(nodes[edge]), wide(nodes[following(edge)]), wide(own), wide(beyond)
 
 
 @routine
 def flip(nodes: Indices, twins: Indices, edge: int) -> None:
     """Join the two nodes that face `edge`. It and its twin become outer edges of the pair."""
-    twin = np.int64(twins[edge])
+    twin = wide(twins[edge])
     _, _, own, beyond = _quadrilateral(nodes, twins, edge)
     after, twin_after = following(edge), following(twin)
     if own == beyond or twins[after] // 3 == twin // 3 or twins[twin_after] // 3 == edge // 3:
         return
     nodes[after], nodes[twin_after] = beyond, own
-    outer, twin_outer = np.int64(twins[after]), np.int64(twins[twin_after])
+    outer, twin_outer = wide(twins[after]), wide(twins[twin_after])
     pair(twins, edge, twin_outer)
     pair(twins, twin, outer)
     pair(twins, after, twin_after)
@@ -81,7 +81,7 @@ def settle(
         depth -= 1
         edge = stack[depth]
         if _should_flip(points, nodes, twins, edge):
-            twin = np.int64(twins[edge])
+            twin = wide(twins[edge])
             flip(nodes, twins, edge)
             for outer in (edge, twin):
                 stack[depth], stack[depth + 1] = outer, following(following(outer))
@@ -96,3 +96,18 @@ def settle_all(points: Floats, nodes: Indices, twins: Indices) -> None:
     for edge in range(len(nodes)):
         if twins[edge] > edge:
             budget = settle(points, nodes, twins, edge, stack, budget)
+
+
+@kernel
+def peel_slivers(points: Floats, nodes: Indices, twins: Indices) -> None:
+    """Mark with -1 the facets that only span three nodes in a row along a border."""
+    for _ in range(3):
+        for edge in range(len(nodes)):
+            if twins[edge] >= 0 or nodes[edge] < 0:
+                continue
+            apex, first = wide(nodes[following(following(edge))]), edge - edge % 3
+            if cosine_at(points, apex, wide(nodes[edge]), wide(nodes[following(edge)])) < -0.9999:
+                for corner in range(first, first + 3):
+                    nodes[corner] = -1
+                    if twins[corner] >= 0:
+                        twins[twins[corner]] = -1

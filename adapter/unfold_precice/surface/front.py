@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..compiled import kernel, routine
+from ..compiled import kernel, routine, wide
 from ..vectors import Vector, along, cross, distance, dot, minus, normal_of, row
 from .delaunay import tetrahedralise
 from .topology import following
@@ -20,9 +20,9 @@ from .topology import following
 _LEAST_SEED_ROOM = 0.8  # ball height over face radius; the inside of a volume mesh has less
 _LEAST_COSINE = 0.4
 _MOST_GROWTH = 3.0  # of edge length, beyond which a span is a hole or the way to another body
-_SIZE_COST = 0.002
-_BEND_COST = 4.0
-_STEP_COST = 0.4
+# A face costs how far the ball sinks through it, plus these shares of its radius and of its step
+# off the last facet's plane, times a factor that grows with the bend.
+_SIZE_COST, _STEP_COST, _BEND_COST = 0.002, 0.4, 4.0
 _MOST_ROOM_BEHIND = 1.5  # over the room in front, where that is little
 
 
@@ -60,13 +60,16 @@ def advance_front(points: Floats) -> Indices:
         everything,
         tetrahedra,
         across,
-        *np.empty((2, 3 * most), np.int32),
-        np.full(count, -1, np.int32),
-        *np.zeros((3, count), np.int32),
-        np.zeros(count),
-        np.empty((most, 3)),
-        np.empty(most, np.int32),
-        np.empty((3 * most, 4)),
+        nodes=np.empty(3 * most, np.int32),
+        next_at_node=np.empty(3 * most, np.int32),
+        first_at_node=np.full(count, -1, np.int32),
+        open_edges=np.zeros(count, np.int32),
+        closed=np.zeros(count, np.int32),
+        region_of_node=np.zeros(count, np.int32),
+        spacing=np.zeros(count),
+        normals=np.empty((most, 3)),
+        tetrahedron=np.empty(most, np.int32),
+        queue=np.empty((3 * most, 4)),
     )
     facet_count = _grow_regions(front, seeds[roomy])
     return front.nodes[: 3 * facet_count].reshape(-1, 3).copy()
@@ -218,7 +221,7 @@ def _cost(front: _Front, corner: int, apex: int, one: int, other: int, first_cor
     ):
         return np.inf
     points = front.points
-    b, a = np.int64(front.nodes[corner]), np.int64(front.nodes[following(corner)])
+    b, a = wide(front.nodes[corner]), wide(front.nodes[following(corner)])
     normal, behind = normal_of(points, a, b, apex), row(front.normals, corner // 3)
     cosine, spacing = dot(normal, behind), max(front.spacing[a], front.spacing[b])
     if front.region_of_node[apex] == first_corner + 1:
@@ -247,11 +250,11 @@ def _best_apex(
     front: _Front, corner: int, least: float, first_corner: int
 ) -> tuple[float, int, int]:
     """The cheapest face beyond an open edge that costs over `least`: cost, apex, tetrahedron."""
-    nodes, none = front.nodes, np.int64(-1)
-    b, a = np.int64(nodes[corner]), np.int64(nodes[following(corner)])
+    nodes, none = front.nodes, wide(-1)
+    b, a = wide(nodes[corner]), wide(nodes[following(corner)])
     best = (np.inf, none, none)
-    previous = behind = np.int64(nodes[following(following(corner))])
-    cell = np.int64(front.tetrahedron[corner // 3])
+    previous = behind = wide(nodes[following(following(corner))])
+    cell = wide(front.tetrahedron[corner // 3])
     apex, cell = _third(front, cell, a, b, previous) if cell >= 0 else (behind, cell)
     while apex != behind:
         coming, next_cell = _third(front, cell, a, b, apex)
@@ -260,9 +263,9 @@ def _best_apex(
             best = (cost, apex, cell)
         previous, apex, cell = apex, coming, next_cell
     for end in (a, b):  # failing that, the next node along the front
-        other = np.int64(front.first_at_node[end])
+        other = wide(front.first_at_node[end])
         while other >= first_corner and best[1] < 0:
-            apex = np.int64(nodes[following(other) if end == a else following(following(other))])
+            apex = wide(nodes[following(other) if end == a else following(following(other))])
             start, finish = (apex, a) if end == a else (b, apex)
             if not _has_edge(front, start, finish, first_corner):
                 cost = _cost(front, corner, apex, none, none, first_corner)
@@ -309,7 +312,7 @@ def _drop_cheapest(queue: Floats, size: int) -> int:
 @kernel
 def _grow_regions(front: _Front, seeds: Indices) -> int:
     """Grow from seeds on three free nodes, then from those on any. Return the facet count."""
-    count, size, queue = np.int64(0), np.int64(0), front.queue
+    count, size, queue = wide(0), wide(0), front.queue
     for least_free in (3, 1):
         for seed in range(len(seeds)):
             a, b, c, cell = seeds[seed, 0], seeds[seed, 1], seeds[seed, 2], seeds[seed, 3]
@@ -318,7 +321,7 @@ def _grow_regions(front: _Front, seeds: Indices) -> int:
                 free += front.first_at_node[node] < 0
             if free < least_free:
                 continue
-            first_corner, corner, cost = 3 * count, np.int64(-1), 0.0
+            first_corner, corner, cost = 3 * count, wide(-1), 0.0
             while count < len(front.normals):
                 if _fits(front, a, b, c, first_corner):
                     _add_facet(front, count, a, b, c, cell, first_corner)
@@ -330,7 +333,7 @@ def _grow_regions(front: _Front, seeds: Indices) -> int:
                 if size == 0:
                     break
                 cost, corner = queue[0, 0], int(queue[0, 1])
-                a, b = np.int64(front.nodes[following(corner)]), np.int64(front.nodes[corner])
+                a, b = wide(front.nodes[following(corner)]), wide(front.nodes[corner])
                 c, cell = int(queue[0, 2]), int(queue[0, 3])
                 size = _drop_cheapest(queue, size)
     return count

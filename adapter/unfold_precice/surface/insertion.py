@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..compiled import kernel, routine
+from ..compiled import kernel, routine, wide
 from ..vectors import dot, minus, normal_of, row
 from .cells import longest_edges
 from .flips import cosine_at, flip, pair, settle
@@ -56,14 +56,14 @@ def _insert(points: Floats, nodes: Indices, twins: Indices, new: Indices, near: 
     stack, parts = np.empty(1024, np.int64), np.empty(3, np.int64)
     for index in range(len(new)):
         node, spare = new[index], len(nodes) - 6 * index - 6
-        first = 3 * _walk(points, nodes, twins, np.int64(near[index]), node)
+        first = 3 * _walk(points, nodes, twins, wide(near[index]), node)
         if nodes[first] < 0:
             continue
-        a, b, c = np.int64(nodes[first]), np.int64(nodes[first + 1]), np.int64(nodes[first + 2])
+        a, b, c = wide(nodes[first]), wide(nodes[first + 1]), wide(nodes[first + 2])
         normal, sliver, worst = normal_of(points, a, b, c), -1, _SOUND
         parts[0], parts[1], parts[2] = first, spare, spare + 3
         for turn in (1, 2):
-            pair(twins, parts[turn], np.int64(twins[first + turn]))
+            pair(twins, parts[turn], wide(twins[first + turn]))
         for turn in range(3):
             part = parts[turn]
             nodes[part], nodes[part + 1], nodes[part + 2] = a, b, node
@@ -75,10 +75,10 @@ def _insert(points: Floats, nodes: Indices, twins: Indices, new: Indices, near: 
             a, b, c = b, c, a
         if sliver >= 0:  # the node is on that edge or beyond it, so the edge must go
             if twins[sliver] >= 0 and nodes[twins[sliver]] >= 0:
-                beyond = np.int64(twins[sliver])
+                beyond = wide(twins[sliver])
                 flip(nodes, twins, sliver)
-                settle(points, nodes, twins, following(following(beyond)), stack, np.int64(256))
+                settle(points, nodes, twins, following(following(beyond)), stack, wide(256))
             else:
                 nodes[sliver] = nodes[sliver + 1] = nodes[sliver + 2] = -1
         for turn in range(3):
-            settle(points, nodes, twins, parts[turn], stack, np.int64(256))
+            settle(points, nodes, twins, parts[turn], stack, wide(256))

@@ -47,7 +47,7 @@ def _on_opposed_sheet(points: Floats, facets: Indices, leaders: Indices, unused:
         borders = (points[np.roll(facets, 1, 1)] - points[np.roll(facets, -1, 1)]).reshape(-1, 3)
     # The border of a fan adds up to nothing if it is closed, and cancels that of its reverse.
     opening, girth = sums_at(corners, borders, count), np.bincount(corners, lengths(borders), count)
-    reference = np.arange(count)
+    reference: Indices = np.arange(count)
     reference[leaders[~unused]] = np.flatnonzero(~unused)
     reference = reference[leaders]
     opposed = products(facing, facing[reference]) < -0.9

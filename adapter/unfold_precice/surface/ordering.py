@@ -20,7 +20,7 @@ def spatial_order(points: Floats) -> Indices:
 
 def in_tree_order(points: Floats, facets: Indices) -> Indices:
     """An order of the facets in which each aligned run of 2^k is split across its longest side."""
-    centres = sum(points[corner] for corner in facets.T)
+    centres = points[facets[:, 0]] + points[facets[:, 1]] + points[facets[:, 2]]
     low = np.array([column.min() for column in centres.T])
     size = max(np.ptp(column) for column in centres.T) or 1.0
     keys = ((centres - low) * (2**_BITS / size) + _OFF_GRID).astype(np.int64) << 32

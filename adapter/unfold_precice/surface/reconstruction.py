@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
-from ..compiled import kernel
+from ..compiled import kernel, wide
 from ..vectors import directions, distance, lengths, minus, products, row
 from .cells import are_segments, equal_shares, spans
 from .curves import extrusions, trace_curve
-from .flips import cosine_at, settle_all
+from .flips import cosine_at, peel_slivers, settle_all
 from .front import advance_front
 from .insertion import with_left_out_nodes
 from .stacks import loft_sections
@@ -31,8 +31,11 @@ def reconstruct(points: Floats, dimension: int) -> tuple[Indices, bool]:
     if lofted is not None:
         return _without_webs(points, lofted), False
     facets = _without_webs(points, advance_front(points))
-    settle_all(points, facets.ravel(), twins_of(points, facets))
-    return with_left_out_nodes(points, facets), True
+    twins = twins_of(points, facets)
+    settle_all(points, facets.ravel(), twins)
+    if len(facets) > 1:
+        peel_slivers(points, facets.ravel(), twins)
+    return with_left_out_nodes(points, facets[facets[:, 0] >= 0]), True
 
 
 def _without_webs(points: Floats, facets: Indices) -> Indices:
@@ -88,13 +91,13 @@ def corner_areas(points: Floats, facets: Indices, twins: Indices) -> Floats:
 
 @kernel
 def _share_as_quads(points: Floats, nodes: Indices, twins: Indices, shares: Floats) -> None:
-    """Two facets make a rectangle if their nodes lie on a circle and the diagonals halve each other."""
+    """A rectangle's nodes lie on a circle, and its diagonals halve each other."""
     for edge in range(len(nodes)):
         if twins[edge] < 0:
             continue
-        apex, beyond = following(following(edge)), following(following(np.int64(twins[edge])))
-        a, b = np.int64(nodes[edge]), np.int64(nodes[following(edge)])
-        c, d = np.int64(nodes[apex]), np.int64(nodes[beyond])
+        apex, beyond = following(following(edge)), following(following(wide(twins[edge])))
+        a, b = wide(nodes[edge]), wide(nodes[following(edge)])
+        c, d = wide(nodes[apex]), wide(nodes[beyond])
         diagonal = distance(row(points, a), row(points, b))
         skew = distance(
             minus(row(points, c), row(points, a)), minus(row(points, b), row(points, d))

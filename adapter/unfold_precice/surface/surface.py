@@ -148,25 +148,37 @@ def surface_of(
         facets, shares = facets_of(given, cells, dimension)
         points, node_of = merge_nodes(given, facets, sides)
         facets, shares = _without_collapsed(node_of[facets], shares)
-        areas, oriented = np.bincount(facets.ravel(), shares.ravel(), len(points)), False
-    else:
-        points, node_of = merge_nodes(given, None, sides)
-        facets, oriented = _reconstruct_sides(points, node_of, sides, dimension)
+        areas = np.bincount(facets.ravel(), shares.ravel(), len(points))
+        return _oriented(_on_facets(given, node_of, points, facets, areas))
+    points, node_of = merge_nodes(given, None, sides)
+    facets, is_oriented = _reconstruct_sides(points, node_of, sides, dimension)
+    surface = _on_facets(given, node_of, points, facets, None)
+    surface = surface if is_oriented else _oriented(surface)
+    # Nothing orients a lone flat sheet, so it faces along its normal's largest component.
+    mean = surface.facet_normals.mean(axis=0)
+    if mean @ mean > 0.99 and mean[np.abs(mean).argmax()] < 0:
+        facets = surface.turned_over(np.ones(len(facets), bool)).facets
+        return _on_facets(given, node_of, points, facets, None)
+    return replace(surface, turned=surface.turned & False) if surface.turned.any() else surface
+
+
+def _on_facets(
+    given: Floats, node_of: Indices, points: Floats, facets: Indices, cell_areas: Floats | None
+) -> Surface:
     facets = _in_standard_form(facets)
     facets = facets[in_tree_order(points, facets)]
-    twins, as_given = twins_of(points, facets), np.zeros(len(facets), bool)
-    if not cells:
-        areas = np.bincount(
-            facets.ravel(), corner_areas(points, facets, twins).ravel(), len(points)
-        )
-    surface = Surface(given, node_of, points, facets, twins, areas, as_given, bool(cells))
-    if not oriented:
-        sizes = lengths(spans(points, facets))
-        surface = surface.turned_over(agreeing_flips(facets, surface.twins, sizes))
-        surface = surface.turned_over(_face_inwards(surface))
-    if cells:
-        return surface
-    return replace(surface.turned_over(_face_backwards(surface)), turned=as_given)
+    twins, areas = twins_of(points, facets), cell_areas
+    if areas is None:
+        shares = corner_areas(points, facets, twins)
+        areas = np.bincount(facets.ravel(), shares.ravel(), len(points))
+    turned = np.zeros(len(facets), bool)
+    return Surface(given, node_of, points, facets, twins, areas, turned, cell_areas is not None)
+
+
+def _oriented(surface: Surface) -> Surface:
+    sizes = lengths(spans(surface.points, surface.facets))
+    surface = surface.turned_over(agreeing_flips(surface.facets, surface.twins, sizes))
+    return surface.turned_over(_face_inwards(surface))
 
 
 def _in_standard_form(facets: Indices) -> Indices:
@@ -222,12 +234,3 @@ def _face_inwards(surface: Surface) -> Flags:
     )
     votes = np.bincount(sheets[sample], np.log(front / back)) / np.bincount(sheets[sample])
     return (votes < -0.3)[sheets]
-
-
-def _face_backwards(surface: Surface) -> Flags:
-    """Nothing orients a lone flat sheet, so it faces along its normal's largest component."""
-    if surface.is_curve and surface.size == 0:
-        return np.zeros(len(surface.facets), bool)
-    mean = surface.facet_normals.mean(axis=0)
-    is_backwards = mean @ mean > 0.99 and mean[np.abs(mean).argmax()] < 0
-    return np.full(len(surface.facets), is_backwards)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..compiled import routine
+from ..compiled import routine, wide
 from ..linear import add_row, cholesky, fit, gram, inner, solve
 from .patches import PATCH_NODES, Patch, edge_moments
 
@@ -33,7 +33,7 @@ def align(patch: Patch, size: int, hinge_count: int, matrix: Floats) -> None:
         for j in range(i + 1):
             matrix[i, j] = _SHIFT * (i == j)
     for hinge in range(hinge_count):
-        square = inner(patch.dependencies, hinge, patch.dependencies, hinge, np.int64(4)) + 1e-300
+        square = inner(patch.dependencies, hinge, patch.dependencies, hinge, wide(4)) + 1e-300
         for first in range(4):
             weight = patch.dependencies[hinge, first] / square
             for second in range(first + 1):
@@ -109,7 +109,7 @@ def smooth(points: Floats, patch: Patch, size: int, facet_count: int, scratch: S
         for axis in range(3):
             basis[axis + 1, node] = points[patch.nodes[node], axis] - points[centre, axis]
         chart[0, node] = chart[1, node] = chart[2, node] = 0.0
-    count = np.int64(4)
+    count = wide(4)
     gram(scratch.matrix, basis, basis, count, size)
     for axis in range(1, 4):  # a direction that is only rounding must not be fitted
         scratch.matrix[axis, axis] += 1e-14 * inner(patch.flat, 0, patch.flat, 0, size)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..compiled import kernel, routine
+from ..compiled import kernel, routine, wide
 from ..surface.cells import spans
 from ..surface.search import Location
 from ..surface.surface import Surface
@@ -115,7 +115,7 @@ def _chart(
     scratch: Scratch,
 ) -> int:
     """Leave a chart about `seed` in the scratch space, and return its number of nodes."""
-    size = facet_count = np.int64(0)
+    size = facet_count = wide(0)
     for least_cosine in (_CREASE, _SMOOTH):
         if is_curve:
             size, facet_count, _ = grow_arc(surface, patch, seed, least_cosine)
@@ -174,7 +174,7 @@ def _unfold(
         for slot in range(stencils.starts[stencil], stencils.starts[stencil + 1]):
             target, u, v = stencils.targets[slot], 0.0, 0.0
             for corner in range(3):
-                node = np.int64(surface.nodes[3 * location.facet[target] + corner])
+                node = wide(surface.nodes[3 * location.facet[target] + corner])
                 node = position(patch.nodes, size, node)
                 weight = location.barycentric[target, corner] if node >= 0 else np.nan
                 u, v = u + weight * chart[0, node], v + weight * chart[1, node]

@@ -2,10 +2,8 @@
 
 from math import sqrt
 
-import numpy as np
-
 from ..arrays import Floats
-from ..compiled import routine
+from ..compiled import routine, wide
 from ..linear import add_row, cholesky, fit, gram, inner
 from ..vectors import along, dot, row
 from .alignment import Scratch, folds, whiten
@@ -23,17 +21,17 @@ def _quadratic_error(chart: Floats, size: int, scratch: Scratch) -> float:
         u, v = chart[0, node], chart[1, node]
         basis[0, node], basis[1, node], basis[2, node] = 1.0, u, v
         basis[3, node], basis[4, node], basis[5, node] = u * u, u * v, v * v
-    count = np.int64(6)
+    count = wide(6)
     gram(scratch.matrix, basis, basis, count, size)
     cholesky(scratch.matrix, count, 1e-6)
-    return fit(basis, count, size, chart, np.int64(2), scratch.matrix, scratch.coefficients)
+    return fit(basis, count, size, chart, wide(2), scratch.matrix, scratch.coefficients)
 
 
 @routine
 def _set_height(
     points: Floats, normal: Floats, facet: int, patch: Patch, size: int, scratch: Scratch
 ) -> None:
-    """The third row of the chart: what no plane in u and v explains of the offset along a normal."""
+    """The chart's third row: the offset along a normal, less its plane in u and v."""
     chart, basis = scratch.chart, scratch.basis
     for node in range(size):
         basis[0, node] = 1.0
@@ -41,7 +39,7 @@ def _set_height(
         for axis in range(3):
             offset = points[patch.nodes[node], axis] - points[patch.nodes[0], axis]
             chart[2, node] += offset * normal[facet, axis]
-    count, height = np.int64(3), np.int64(2)
+    count, height = wide(3), wide(2)
     gram(scratch.matrix, basis, basis, count, size)
     cholesky(scratch.matrix, count, 1e-12)
     fit(basis, count, size, chart, height, scratch.matrix, scratch.coefficients)
@@ -63,7 +61,7 @@ def follow_nose(
     """
     chart, trial, basis, terms = scratch.chart, scratch.trial, scratch.basis, scratch.coefficients
     _set_height(points, normals, patch.facets[0, 3], patch, size, scratch)
-    error, height, count = _quadratic_error(chart, size, scratch), np.int64(2), np.int64(8)
+    error, height, count = _quadratic_error(chart, size, scratch), wide(2), wide(8)
     shear_u = shear_v = best_u = best_v = 0.0
     least = _LEAST_GAIN * error
     for _ in range(3):  # Gauss-Newton steps
@@ -87,8 +85,8 @@ def follow_nose(
         error = trial_error
         if error < least:
             best_u, best_v = shear_u, shear_v
-    add_row(chart, np.int64(0), best_u, chart, height, size)
-    add_row(chart, np.int64(1), best_v, chart, height, size)
+    add_row(chart, wide(0), best_u, chart, height, size)
+    add_row(chart, wide(1), best_v, chart, height, size)
     whiten(chart, size, patch.facets, facet_count)
     return sqrt(max(error, 0.0) / size)
 

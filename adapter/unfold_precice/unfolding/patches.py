@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..compiled import routine
+from ..compiled import routine, wide
 from ..surface.topology import following
 from ..vectors import cross, distance, dot, minus, row
 
@@ -77,7 +77,7 @@ def _offer(
     surface: Facets, patch: Patch, slot: int, twin: int, a: int, b: int, behind: int
 ) -> None:
     """Lay the facet of `twin` flat to the left of the edge from a to b."""
-    beyond = np.int64(surface.nodes[following(following(twin))])
+    beyond = wide(surface.nodes[following(following(twin))])
     along, off = _beside(surface.points, patch.nodes[a], patch.nodes[b], beyond)
     along_behind, off_behind = _beside(
         surface.points, patch.nodes[a], patch.nodes[b], patch.nodes[behind]
@@ -125,8 +125,8 @@ def grow_patch(
         origin = centre[0] * flat[axis, 1] + centre[1] * flat[axis, 2]
         for node in range(3):
             flat[axis, node] -= origin
-    size, facet_count, hinge_count, offer_count = np.int64(3), 0, 0, np.int64(0)
-    a, b, c, edge = np.int64(0), np.int64(1), np.int64(2), seed
+    size, facet_count, hinge_count, offer_count = wide(3), 0, 0, wide(0)
+    a, b, c, edge = wide(0), wide(1), wide(2), seed
     uu = uv = vv = 0.0
     while True:
         patch.facets[facet_count, 0], patch.facets[facet_count, 1] = a, b
@@ -183,13 +183,13 @@ def grow_arc(surface: Facets, patch: Patch, seed: int, least_cosine: float) -> t
     """The same on a curve, where lying flat is exact: the coordinate is the arc length."""
     nodes, flat = patch.nodes, patch.flat
     nodes[0], flat[0, 0], flat[1, 0] = surface.nodes[seed], 0.0, 0.0
-    size = np.int64(1)
+    size = wide(1)
     # Each arm is the corner by which it enters its next segment, and the node it has reached.
     entry, tip, other_entry, other_tip = seed, 0, crossing(surface, seed, least_cosine), 0
     while size < CURVE_NODES and max(entry, other_entry) >= 0:
         if entry >= 0:
             exit_corner = entry + 1 - 2 * (entry % 3)
-            node = np.int64(surface.nodes[exit_corner])
+            node = wide(surface.nodes[exit_corner])
             if position(nodes, size, node) >= 0:
                 break
             step = distance(row(surface.points, node), row(surface.points, nodes[tip]))
