@@ -31,7 +31,10 @@ THIN = {
         evenly_spaced((44, 31), "quads"),
     ),
     "two-blades": lambda: tuple(map(cascade, pair("blade"))),
-    "two-unstructured-blades": lambda: tuple(map(cascade, pair("unstructured-blade"))),
+    "two-unstructured-blades": lambda: (
+        cascade(blade((120, 70), "unstructured", thickness=0.04, seed=1)),
+        cascade(blade((76, 60), "unstructured", thickness=0.04)),
+    ),
     "two-sections": lambda: (cascade(section(120)), cascade(section(50))),
     "thin-section": lambda: (section(81, thickness=0.01), section(50, thickness=0.01)),
     "thin-strip": lambda: (strip(120, "centres", thickness=0.02), strip(50, thickness=0.02)),

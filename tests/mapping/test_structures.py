@@ -17,8 +17,7 @@ def test_the_skin_follows_the_structure_smoothly(name, cells):
     lengths = np.linalg.norm(fluid.points[end] - fluid.points[start], axis=1)
     false_strain = np.linalg.norm(miss[end] - miss[start], axis=1) / lengths
     assert relative_error(exact + miss, exact) < 0.01
-    assert np.quantile(false_strain, 0.99) < 0.04  # half the true slope at the tip
-    assert false_strain.max() < 0.15  # over the shortest cells, far behind the rear spar
+    assert false_strain.max() < 0.04  # half the true slope at the tip
 
 
 @pytest.mark.parametrize("name", ["wingbox", "volume"])

@@ -39,11 +39,11 @@ class Loading:
         areas = (node_areas(placement, back) / np.bincount(target.node_of))[nodes]
         self.areas = np.stack([areas * (self.layers == layer) for layer in (0, 1)])
         columns, count = in_charts(back.target, rows.source), len(rows.source.points)
+        self.wetted = np.bincount(columns, back.at_nodes(back_covered), count) > 0
         self.shares, self.slack = (
-            np.stack([np.bincount(columns, layer, count) for layer in layers])
+            np.stack([np.bincount(columns, layer, count) * self.wetted for layer in layers])
             for layers in due_shares(back, placement, is_astray)
         )
-        self.wetted = np.bincount(columns, back.at_nodes(back_covered), count) > 0
         self.bodies = target.bodies[nodes]
         self._rows, self._back_matrix = rows, back_rows.matrix
         self._source_of_back_row = columns[
@@ -74,7 +74,7 @@ class Loading:
         entries = np.flatnonzero(is_crowded[back.indices])
         entries = entries[np.abs(back.data[entries]) > _LEAST_WEIGHT]
         nodes = self._source_of_back_row[np.searchsorted(back.indptr, entries, side="right") - 1]
-        pairs = (np.ones(len(nodes), bool), (back.indices[entries], nodes))
+        pairs = (self.wetted[nodes], (back.indices[entries], nodes))
         about = coo_array(pairs, (back.shape[1], len(rows.source.points))).tocsr()
         crowded = np.flatnonzero(is_crowded[self._back_column_of_row])
         owners, nodes = about[self._back_column_of_row[crowded]].nonzero()

@@ -8,7 +8,7 @@ from ..arrays import Flags, Floats, Indices
 from .rows import Rows
 
 _FROM, _UNTIL = 0.01, 0.03  # gaps, over the body's size, between which blending sets in
-_ANCHORS = 20
+_ANCHORS = 28
 _ANCHORS_PER_GAP = 4
 
 
@@ -49,5 +49,5 @@ def _linear_fit(offsets: Floats, closeness: Floats) -> tuple[Floats, Flags]:
     slopes = np.linalg.pinv((offsets - mean[:, None]) * roots[..., None], 1e-7) * roots[:, None]
     weights = shares - np.einsum("td,tdk->tk", mean, slopes)
     miss = np.abs(np.einsum("tk,tkd->td", weights, offsets)).max(axis=1)
-    is_exact = miss <= 1e-12 * np.abs(offsets).max(axis=(1, 2))
-    return weights, is_exact & (np.abs(weights).sum(axis=1) < 4)
+    is_exact = miss <= 1e-10 * np.abs(offsets).max(axis=(1, 2))
+    return weights, is_exact & (np.abs(weights).sum(axis=1) < 12)

@@ -309,6 +309,18 @@ def _drop_cheapest(queue: Floats, size: int) -> int:
         slot = child
 
 
+@routine
+def _undo_if_lid(front: _Front, first_corner: int, end: int) -> bool:
+    """Take back a region that surrounds no node: it may span an open end, and block the wall."""
+    for corner in range(first_corner, end):
+        if front.closed[front.nodes[corner]]:
+            return False
+    for corner in range(end - 1, first_corner - 1, -1):
+        node = front.nodes[corner]
+        front.first_at_node[node], front.region_of_node[node] = front.next_at_node[corner], -1
+    return True
+
+
 @kernel
 def _grow_regions(front: _Front, seeds: Indices) -> int:
     """Grow from seeds on three free nodes, then from those on any. Return the facet count."""
@@ -318,7 +330,8 @@ def _grow_regions(front: _Front, seeds: Indices) -> int:
             a, b, c, cell = seeds[seed, 0], seeds[seed, 1], seeds[seed, 2], seeds[seed, 3]
             free = 0
             for node in (a, b, c):
-                free += front.first_at_node[node] < 0
+                is_retry = least_free == 3 and front.region_of_node[node] < 0
+                free += front.first_at_node[node] < 0 and not is_retry
             if free < least_free:
                 continue
             first_corner, corner, cost = 3 * count, wide(-1), 0.0
@@ -336,4 +349,6 @@ def _grow_regions(front: _Front, seeds: Indices) -> int:
                 a, b = wide(front.nodes[following(corner)]), wide(front.nodes[corner])
                 c, cell = int(queue[0, 2]), int(queue[0, 3])
                 size = _drop_cheapest(queue, size)
+            if least_free == 3 and _undo_if_lid(front, first_corner, 3 * count):
+                count = first_corner // 3
     return count

@@ -191,7 +191,7 @@ def _with_back_faces(on_fluid: Placement, on_solid: Placement) -> Placement:
     near = twice.copy()
     for sign in (1, -1):
         wets = (sign * facing > _FACING) & (on_solid.at_nodes(on_solid.behind) == (sign < 0))
-        subset = np.flatnonzero(wets[fluid.facets].any(axis=1))
+        subset = np.flatnonzero(wets[fluid.facets].sum(axis=1) >= 2)
         if not len(subset):
             return on_fluid
         tree = tree_of(fluid.points, fluid.facets[subset], fluid.facet_normals[subset])
@@ -213,6 +213,12 @@ def _with_back_faces(on_fluid: Placement, on_solid: Placement) -> Placement:
     twice &= (_means(sheets, twice) > _LEAST_SHELL[solid.has_cells and fluid.has_cells])[
         sheets
     ] & solid.used[nodes]
+    # A stray lid also lies behind much of a sheet, but has few nodes of its own.
+    carriers, count = solid.sheets[on_solid.location.facet], solid.sheets.max() + 1
+    behind = np.bincount(carriers, on_solid.behind, count) / np.maximum(
+        np.bincount(carriers, minlength=count), 1
+    )
+    twice &= behind[sheets] > 0.1 * _means(sheets, twice)[sheets]
     # On a shell's rim the two faces meet, and no longer face apart.
     is_shell = np.bincount(nodes[twice], minlength=len(solid.points)) > 0
     is_shell[solid.facets[is_shell[solid.facets].any(axis=1)]] = True

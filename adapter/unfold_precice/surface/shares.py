@@ -27,7 +27,12 @@ def node_areas(own: Placement, other: Placement) -> Floats:
     overhangs = np.sqrt(np.maximum(other.location.gap[rims] ** 2 - heights**2, 0))
     is_short = np.zeros(len(areas), bool)
     is_short[other.corners[rims[(overhangs > 0.15 * cells) & (overhangs < cells)]]] = True
-    return np.where(is_short & surface.on_border, 2 * areas, areas)
+    whole, facets = areas * ~surface.on_border, surface.facets[is_short[surface.facets].any(axis=1)]
+    for _ in range(2):  # a corner may have no inner neighbour
+        np.maximum.at(
+            whole, facets, whole[facets].max(axis=1, keepdims=True) * (whole[facets] == 0)
+        )
+    return np.where(is_short, np.clip(whole, areas, 4 * areas), areas)
 
 
 def astray_rows(loading: Placement, is_shell: bool) -> Flags:
