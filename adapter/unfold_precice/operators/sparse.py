@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Indices
-from ..compiled import kernel
+from ..compiled import kernel_in_order
 from ..threads import in_parallel, thread_count
 
-_WORTH_A_THREAD = 150_000  # multiplications
+_WORTH_A_THREAD = 200_000  # multiplications
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Operator:
         return result
 
 
-@kernel
+@kernel_in_order
 def _multiply(
     start: int,
     stop: int,
