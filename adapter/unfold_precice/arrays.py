@@ -21,10 +21,15 @@ def as_floats(what: str, values: ArrayLike) -> Floats:
         raise InputError(f"{what} must be a rectangular array of real numbers: {error}") from error
 
 
-def require_finite(what: str, values: Floats) -> None:
+def non_finite_rows(values: Floats) -> Indices:
     finite = np.isfinite(values)
-    if not finite.all():
-        nodes = np.flatnonzero(~finite.reshape(len(values), -1).all(axis=1))
+    if finite.all():
+        return np.empty(0, int)
+    return np.flatnonzero(~finite.reshape(len(values), -1).all(axis=1))
+
+
+def require_finite(what: str, values: Floats) -> None:
+    if len(nodes := non_finite_rows(values)):
         raise InputError(
             f"{what} are NaN or infinite at {len(nodes)} of {len(values)} nodes, first at node "
             f"{nodes[0]}: {values[nodes[0]]}. Check what produced them."

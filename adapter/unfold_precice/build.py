@@ -19,9 +19,11 @@ from .operators.transfer import Transfer
 from .quality import Quality
 from .settings import OTHER, SIDES, Settings
 from .surface.coverage import coverage
-from .surface.matching import Placement, face_by_labels, match
+from .surface.matching import match
 from .surface.merging import doubled_sheet
+from .surface.placement import Placement
 from .surface.shares import node_areas
+from .surface.shells import face_by_labels
 from .surface.strips import on_section
 from .surface.surface import Surface, surface_of
 from .threads import together

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from time import perf_counter
 from typing import Any, TypeVar
 
@@ -15,6 +16,7 @@ from .build import Build, Nodes, surfaces_of
 from .errors import InputError, require_choice
 from .loads.pressure import PressureLoads
 from .mesh import Mesh
+from .operators.scaling import with_integral
 from .operators.transfer import Transfer
 from .quality import Quality, describe
 from .settings import CONSTRAINTS, FACES, OTHER, SIDES, Settings
@@ -66,8 +68,11 @@ class Interface:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the meshes, settings, charts and operators to one file, whole or not at all."""
         for side in SIDES:
-            self._nodes(side), self.quality(side), self._transfer(side, False)
-        self._transfer("fluid", True), self.embedding  # noqa: B018
+            self._nodes(side)
+            self.quality(side)
+            self._transfer(side, is_motion=False)
+        self._transfer("fluid", is_motion=True)
+        self._part("embedding", Build.embedding)
         storage.write(path, self._meshes, self.settings, self._parts)
 
     @property
@@ -303,15 +308,8 @@ class Interface:
             result[~self.quality(to).covered] = 0
         if constraint == "consistent":
             return result
-        # In proportion to the magnitude: plain scaling for one sign, and safe where signs cancel.
-        shares = np.abs(result)
-        shares[:, ~shares.any(axis=0)] = 1
-        missing = np.einsum("n,nc->c", source.areas, values) - np.einsum(
-            "n,nc->c", target.areas, result
-        )
-        return result + shares * missing / np.maximum(
-            np.einsum("n,nc->c", target.areas, shares), 1e-300
-        )
+        total = np.einsum("n,nc->c", source.areas, values)
+        return with_integral(result, total, partial(np.einsum, "n,nc->c", target.areas))
 
 
 def _meshes(**given: Mesh | ArrayLike) -> dict[str, Mesh]:

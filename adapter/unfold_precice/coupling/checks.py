@@ -1,8 +1,6 @@
 """Faults that would otherwise make a coupled run hang, or go wrong in silence."""
 
-import numpy as np
-
-from ..arrays import Floats
+from ..arrays import Floats, non_finite_rows
 from ..errors import InputError
 from ..files.outputs import protect_inputs
 from . import names
@@ -13,9 +11,7 @@ from .config import Config, Coupling
 def require_finite_data(
     solver: str, mesh: str, data: str, points: Floats, values: Floats, window: int
 ) -> None:
-    finite = np.isfinite(values)
-    if not finite.all():
-        vertices = np.flatnonzero(~finite.reshape(len(values), -1).all(axis=1))
+    if len(vertices := non_finite_rows(values)):
         raise InputError(
             f"{data} from {solver} is NaN or infinite in time window {window}, at {len(vertices)} "
             f"of {len(values)} vertices of {mesh}, first at vertex {vertices[0]} "

@@ -45,7 +45,7 @@ def depth_nodes(rows: Rows, wetted: Flags) -> Depth:
     # A thin body's inside is behind its facets; a wingbox's is wherever the target is not.
     inwards = np.where((is_far & (products(arms, normals) < 0))[:, None], normals, -normals)
 
-    is_wetted = wetted[source.facets].all(axis=1)
+    is_wetted = wetted[source.facets].min(axis=1)
     tree = source.tree._replace(
         normals=source.facet_normals * is_wetted[:, None]
     )  # rays miss zeros

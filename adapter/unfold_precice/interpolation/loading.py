@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from ..arrays import Flags, Floats, Indices
-from ..surface.matching import Placement
+from ..surface.placement import Placement
 from ..surface.shares import astray_rows, due_shares, node_areas
 from ..surface.strips import in_charts
 from .rows import Rows

@@ -9,7 +9,7 @@ from .moments import Groups, correct, empty_matrix
 from .overhang import blended
 from .rows import Rows
 
-_ROUNDS = 10
+_ROUNDS = 24
 _GAIN = 1.4  # under 2, since the correction passes a nudge on in part at most
 _MOMENTUM = 0.8  # for the nodes that pass on little
 _MOST_NUDGE = 1.5

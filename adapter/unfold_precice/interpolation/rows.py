@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from ..arrays import Flags, Floats, Indices
 from ..quality import FALLBACKS
-from ..surface.matching import Placement
+from ..surface.placement import Placement
 from ..surface.search import Location
 from ..surface.surface import Surface
 from ..unfolding.embedding import Stencils

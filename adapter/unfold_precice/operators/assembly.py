@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from ..arrays import Flags, Floats, Indices
 from ..interpolation.depth import ROUNDING
 from ..interpolation.rows import Rows
-from ..surface.matching import Placement
+from ..surface.placement import Placement
 from ..surface.surface import Surface
 from ..vectors import lengths, products
 from .arms import Arms, arms_of

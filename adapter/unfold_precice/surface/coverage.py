@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Flags, Floats
 from ..errors import MismatchError
 from ..vectors import lengths, principal_axes, products
-from .matching import Placement
+from .placement import Placement
 from .search import closest, first_hits
 from .surface import Surface
 

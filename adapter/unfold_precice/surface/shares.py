@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats
 from ..vectors import products
-from .matching import Placement
+from .placement import Placement
 
 _INSIDE, _AT_BORDER = 0.11, 0.5  # by how much of its share a node's load may miss
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..vectors import products
-from .matching import Placement
+from .placement import Placement
 from .search import closest
 from .surface import Surface
 

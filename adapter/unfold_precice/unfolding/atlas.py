@@ -29,7 +29,8 @@ from .patches import (
 # Cosines between neighbouring facets. A coarse nose looks like a crease, and must not be cut.
 _CREASE = -0.5
 _RIM = 0.3
-_SMOOTH = 0.8
+_GENTLE = 0.8
+_SMOOTH = 0.92
 _BENT = 0.995  # between any facet of a patch and its first
 _MOST_MISFIT = 0.15  # of a paraboloid, beyond which a crease is a true edge
 
@@ -116,7 +117,7 @@ def _chart(
 ) -> int:
     """Leave a chart about `seed` in the scratch space, and return its number of nodes."""
     size = facet_count = wide(0)
-    for least_cosine in (_CREASE, _SMOOTH):
+    for least_cosine in (_CREASE, _GENTLE, _SMOOTH):
         if is_curve:
             size, facet_count, _ = grow_arc(surface, patch, seed, least_cosine)
         else:

@@ -6,6 +6,7 @@ interface, on which it gives the verdict of a serial run.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from logging import getLogger
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ import numpy as np
 
 from ...arrays import Flags, Floats
 from ...errors import MismatchError
+from ...operators.scaling import with_integral
 from ...settings import OTHER
 from ..cells import Nodes
 from ..config import Flow, Pair
@@ -131,9 +133,8 @@ class SplitMapping:
         defaults = {"rigid": False} | ({"face": "sum"} if flow.to == "solid" else {})
         unscaled = replace(flow, constraint="consistent", keywords=defaults | flow.keywords)
         mapped = self._apply(unscaled, local)
-        missing = self._integral(OTHER[flow.to], local) - self._integral(flow.to, mapped)
-        shares = np.abs(mapped) + (self._integral(flow.to, np.abs(mapped)) == 0)
-        return mapped + shares * missing / self._integral(flow.to, shares)
+        total = self._integral(OTHER[flow.to], local)
+        return with_integral(mapped, total, partial(self._integral, flow.to))
 
     def _integral(self, name: str, values: Floats) -> Floats:
         areas = np.zeros(0) if self._idle else self._local.interface.areas(name)

@@ -8,7 +8,7 @@ from scipy.sparse import coo_array, csr_array
 
 from ...arrays import Flags, Floats, Indices
 from ...surface.cells import spans
-from ...surface.matching import Placement
+from ...surface.placement import Placement
 from ...vectors import directions, lengths, products, sums_at
 
 OTHER_FACE = -0.2  # two nodes whose normals have a lower product are on opposite faces

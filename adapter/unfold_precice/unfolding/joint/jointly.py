@@ -5,7 +5,8 @@ import numpy as np
 from ...arrays import Flags, Floats
 from ...errors import InputError
 from ...settings import OTHER, Settings
-from ...surface.matching import Placement, match
+from ...surface.matching import match
+from ...surface.placement import Placement
 from ...surface.strips import in_charts, on_section
 from ..embedding import Stencils
 from ..patches import CURVE_NODES, PATCH_NODES

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ...arrays import Flags, Floats, Indices
-from ...surface.matching import Placement
+from ...surface.placement import Placement
 from ...vectors import products, sums_at
 from ..algorithms.batches import inner_products, solve_each
 from ..embedding import Stencils
