@@ -9,6 +9,7 @@ from .arrays import Floats, Indices, as_floats, require_finite
 from .errors import InputError
 
 MOST_NODES = 20_000_000  # keeps every index of the set-up within 32 bits
+_LARGEST = 1e29
 _CELL_WIDTHS = {2: (2, 3), 3: (2, 3, 4, 6, 8, 9)}
 
 
@@ -70,6 +71,11 @@ def _checked_points(given: ArrayLike) -> Floats:
             "Split it over MPI ranks."
         )
     require_finite("Coordinates", points)
+    if max(points.max(), -points.min()) >= _LARGEST:
+        node = np.abs(points).max(axis=1).argmax()
+        raise InputError(
+            f"Node {node} is at {points[node]}, which looks like a fill value. Remove it."
+        )
     return points
 
 

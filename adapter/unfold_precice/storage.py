@@ -150,7 +150,16 @@ def _transfer(name: str, arrays: Arrays, meshes: dict[str, Mesh]) -> Transfer:
     arms = _record(Arms, f"{name}/arms", arrays) if f"{name}/arms/rows" in arrays else None
     operator, two_sided = _record(Operator, name, arrays), arrays[f"{name}/two_sided"]
     operator.check(len(meshes[to].points) + len(two_sided), len(meshes[OTHER[to]].points))
+    if arms and not (
+        _within(arms.nodes, len(operator.columns_in_order))
+        and _within(arms.rows, len(operator.rows))
+    ):
+        raise ValueError("an arm does not fit the meshes")
     return Transfer(operator, two_sided, arms, meshes[to].dimension)
+
+
+def _within(indices: Any, count: int) -> bool:
+    return bool(indices.min() >= 0 and indices.max() < count)
 
 
 def _names(kind: Any) -> list[str]:

@@ -183,3 +183,18 @@ def test_bad_values_are_refused(values, message, constraint):
 def test_bad_arguments_are_refused(call):
     with pytest.raises(InputError):
         call(Interface(GRID, GRID))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda i, v: i.to_solid(v, "scaled-consistent", rigid=True), "cannot be scaled"),
+        (lambda i, v: i.to_solid(v, "conservative", face="front"), "always add up"),
+        (lambda i, v: i.to_solid(v, about=v), "`about` is for force"),
+        (lambda i, v: i.to_fluid(v[:, 0], large_rotations=True), "is for displacements"),
+    ],
+)
+def test_options_that_do_not_fit_the_call_are_refused(call, message):
+    points = noise(9, 3)
+    with pytest.raises(InputError, match=message):
+        call(Interface(points, points), points)

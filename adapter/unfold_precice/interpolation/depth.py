@@ -10,7 +10,6 @@ from ..surface.surface import Surface
 from ..vectors import directions, lengths, products
 from .rows import Rows
 
-ROUNDING = 1e-12  # of the body's size
 _NEGLIGIBLE = 1e-6  # of the body's size: a gap that a chart's own curvature may bridge
 _FAR = 2.0  # cells: from here on a chart is too small a base for its target
 _TURNED = 0.85  # cosine, from which on a facet is another wall
@@ -40,7 +39,7 @@ def depth_nodes(rows: Rows, wetted: Flags) -> Depth:
     normals, feet = source.facet_normals[facets], rows.points[worst] - arms
     outer = np.take_along_axis(stencils.nodes, stencils.sizes[:, None] * [3, 4, 5, 6, 7] // 8, 1)
     bulge = np.abs(products(source.points[outer] - feet[:, None], normals[:, None])).mean(axis=1)
-    needed = reach > np.clip(0.02 * bulge, ROUNDING * source.size, _NEGLIGIBLE * source.size)
+    needed = reach > np.clip(0.02 * bulge, source.rounding, _NEGLIGIBLE * source.size)
     is_far = reach > _FAR * source.facet_sizes[facets]
     # A thin body's inside is behind its facets; a wingbox's is wherever the target is not.
     inwards = np.where((is_far & (products(arms, normals) < 0))[:, None], normals, -normals)

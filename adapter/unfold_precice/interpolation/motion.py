@@ -6,7 +6,7 @@ from scipy.sparse import coo_array, csr_array
 from .depth import depth_nodes
 from .loading import Loading
 from .moments import Groups, correct, empty_matrix
-from .overhang import blended
+from .overhang import blended, completed
 from .rows import Rows
 
 _ROUNDS = 24
@@ -40,7 +40,9 @@ def motion_weights(rows: Rows, loading: Loading) -> csr_array:
         chosen = np.flatnonzero(pulls @ is_off.any(axis=0))
         correct(rows, groups, chosen, loading.layers, nudges, matrix)
     matrix.eliminate_zeros()
-    return blended(matrix, rows, groups.has_depth[rows.stencil_of_row], loading.bodies)
+    return blended(
+        completed(matrix, rows), rows, groups.has_depth[rows.stencil_of_row], loading.bodies
+    )
 
 
 def _groups(rows: Rows, loading: Loading) -> Groups:

@@ -1,21 +1,25 @@
-"""Far from the structure, neighbours draw on different charts; blending them leaves no seam."""
+"""Motion rows for targets that lie well off the source."""
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.spatial import KDTree
 
 from ..arrays import Flags, Floats, Indices
+from ..vectors import lengths
 from .rows import Rows
 
 _FROM, _UNTIL = 0.01, 0.03  # gaps, over the body's size, between which blending sets in
 _ANCHORS = 28
 _ANCHORS_PER_GAP = 4
+_FEW = 0.03
+_MOST_CHANGE = 1.0  # the sum of absolute weights
 
 
 def blended(matrix: csr_array, rows: Rows, has_depth: Flags, bodies: Indices) -> csr_array:
     """Replace far rows by a moving linear fit to a sample of them, which keeps linear fields.
 
-    `has_depth` and `bodies`, the target's, are by row.
+    Neighbours there draw on different charts, which would leave seams. `has_depth` and
+    `bodies`, the target's, are by row.
     """
     size, gaps = rows.source.size, rows.location.gap
     far = np.flatnonzero(has_depth & (gaps > _FROM * size))
@@ -39,6 +43,33 @@ def blended(matrix: csr_array, rows: Rows, has_depth: Flags, bodies: Indices) ->
         np.append(0, counts.cumsum()),
     )
     return csr_array((csr_array(arrays, (len(gaps),) * 2) + diags_array(1 - shares)) @ matrix)
+
+
+def completed(matrix: csr_array, rows: Rows) -> csr_array:
+    """Let the few rows that stop short of their target reach it by the nearest nodes in space.
+
+    Where many do, the source is a shell, and rigid arms suit it better.
+    """
+    source = rows.source
+    origin = source.points[source.facets[0, 0]]
+    levers = rows.points - origin - matrix @ (source.points - origin)
+    short = np.flatnonzero(lengths(levers) > source.rounding)
+    if not 0 < len(short) <= max(_FEW * len(levers), _ANCHORS):
+        return matrix
+    used = np.flatnonzero(source.used)
+    ranks = range(1, min(2 * _ANCHORS, len(used)) + 1)
+    near = used[
+        KDTree(source.points[used], balanced_tree=False).query(rows.points[short], ranks)[1]
+    ]
+    own = source.bodies[source.facets[rows.location.facet[short], :1]]
+    is_own = source.bodies[near] == own
+    offsets = source.points[near] - rows.points[short, None]
+    at_target, reaches = _linear_fit(offsets, is_own + 1e-300)
+    at_foot, _ = _linear_fit(offsets + levers[short, None], is_own + 1e-300)
+    changes = at_target - at_foot
+    changes *= (reaches & (np.abs(changes).sum(axis=1) < _MOST_CHANGE))[:, None] & is_own
+    pairs = (np.repeat(short, near.shape[1]), near.ravel())
+    return matrix + csr_array((changes.ravel(), pairs), matrix.shape) if changes.any() else matrix
 
 
 def _linear_fit(offsets: Floats, closeness: Floats) -> tuple[Floats, Flags]:

@@ -4,7 +4,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Flags, Floats, Indices
-from ..interpolation.depth import ROUNDING
 from ..interpolation.rows import Rows
 from ..surface.placement import Placement
 from ..surface.surface import Surface
@@ -67,8 +66,7 @@ def _arms(
     """An arm for each row whose weights stop short of its target."""
     origin = source.points[source.facets[0, 0]]
     levers = points - origin - operator(source.given_points - origin)[operator.rows]
-    rounding = max(ROUNDING * source.size, 4e-15 * np.abs(origin).max())
-    short = np.flatnonzero((lengths(levers) > rounding) & kept)
+    short = np.flatnonzero((lengths(levers) > source.rounding) & kept)
     if not len(short):
         return None
     stencils = rows.stencil_of_row[short]

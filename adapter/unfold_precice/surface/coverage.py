@@ -141,6 +141,7 @@ def _mismatch(fluid: Surface, solid: Surface, share: float | None) -> str:
         )
     elif np.abs((fluid_high - fluid_low) - (solid_high - solid_low)).max() < 0.05 * fluid.size:
         shift = (fluid_low + fluid_high - solid_low - solid_high) / 2
+        shift[np.abs(shift) < 1e-3 * fluid.size] = 0
         cause = (
             f"The solid is probably shifted: try a shift of {vector_text(shift)}"
             if np.linalg.norm(shift) > 0.01 * fluid.size

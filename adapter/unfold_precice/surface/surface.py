@@ -57,6 +57,11 @@ class Surface:
         return extent(self.points[self.used])
 
     @cached_property
+    def rounding(self) -> float:
+        """A distance that is no more than the rounding of the coordinates."""
+        return max(1e-12 * self.size, 4e-15 * np.abs(self.points[self.facets[0, 0]]).max())
+
+    @cached_property
     def plane_normal(self) -> Floats:
         """Of the plane that a curve lies in."""
         if np.ptp(self.points[:, 2]) == 0:

@@ -31,7 +31,7 @@ def without_webs(points: Floats, facets: Indices) -> Indices:
         return (np.bincount(regions, at_corners.sum(axis=1)) / (3 * np.bincount(regions)))[regions]
 
     is_web = _span_rims(facets, facing, ending[facets] >= sizes[:, None], len(points))
-    is_web |= share_of_region(widest[facets] > 4 * sizes[:, None]) > 0.85
+    is_web |= share_of_region(widest[facets] > 4 * sizes[:, None]) > 0.78
     is_web |= share_of_region((widest > ending)[facets] & (widest[facets] > sizes[:, None])) > 0.5
     if are_segments(facets):  # on a surface, a node that loses all its facets is inserted again
         kept = np.bincount(facets[~is_web].ravel(), minlength=len(points)) > 0
