@@ -194,5 +194,5 @@ def _link(graph: _Graph, seeds: Indices, by_length: Indices) -> None:
             if links[node, 0] < 0:
                 spacing = np.inf
             spacing = max(spacing, distance(row(points, node), row(points, links[node, 0])))
-        if distance(row(points, a), row(points, b)) < _MOST_GROWTH * spacing:
+        if distance(row(points, a), row(points, b)) < 2 * _MOST_GROWTH * spacing:
             _join(links, a, b)
