@@ -25,6 +25,13 @@ FORMATS |= {".msh": "Gmsh", ".dat": "Tecplot", ".csv": "`.csv`", ".inp": "`.inp`
 WRITTEN = (".vtu", ".csv", ".inp", ".bdf")
 
 
+def set_up(fluid: Sample, solid: Sample) -> None:
+    """Up to the first mapped values in both directions, as in the speed benchmark."""
+    interface = Interface(fluid.mesh(), solid.mesh())
+    interface.to_solid(fluid.pressure)
+    interface.to_fluid(solid.points)
+
+
 def seconds(job: Callable[..., object], *arguments: object) -> str:
     return f"{min(repeat(lambda: job(*arguments), number=1, repeat=2)):.2f}"
 
@@ -58,7 +65,7 @@ def times(folder: Path) -> Iterator[list[str]]:
     forces = [Result("force", solid.mesh.points, "forces")]
     writing = {s: seconds(write_results, folder / f"out{s}", solid, forces, 1) for s in WRITTEN}
     yield ["Write forces", *(writing.get(suffix, "") for suffix in FORMATS)]
-    print(f"\nThe set-up took {seconds(Interface, case.fluid.mesh(), case.solid.mesh())} s.")
+    print(f"\nThe set-up took {seconds(set_up, case.fluid, case.solid)} s.")
 
 
 def sizes(folder: Path) -> Iterator[tuple[str, str, str]]:

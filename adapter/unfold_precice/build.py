@@ -79,6 +79,7 @@ class Build:
         self.placements = {"solid": on_fluid, "fluid": on_solid}
         is_strict = settings.uncovered == "refuse"
         self.covered = dict(zip(SIDES, coverage(on_fluid, on_solid, is_strict), strict=True))
+        fluid.release_tree()
         self._joint_charts: Sequence[Chart] = ()
         stencils = self._atlas() if settings.unfolding == "atlas" else self._jointly()
         self.rows = {side: self._interpolate(side, stencils.pop(side)) for side in SIDES}

@@ -35,7 +35,7 @@ def depth_nodes(rows: Rows, wetted: Flags) -> Depth:
     worst = np.empty(len(reach), int)
     is_worst = gaps == reach[rows.stencil_of_row]
     worst[rows.stencil_of_row[is_worst]] = np.flatnonzero(is_worst)
-    facets, arms = rows.location.facet[worst], arms[worst]
+    facets, arms = rows.facets[worst], arms[worst]
     normals, feet = source.facet_normals[facets], rows.points[worst] - arms
     outer = np.take_along_axis(stencils.nodes, stencils.sizes[:, None] * [3, 4, 5, 6, 7] // 8, 1)
     bulge = np.abs(products(source.points[outer] - feet[:, None], normals[:, None])).mean(axis=1)

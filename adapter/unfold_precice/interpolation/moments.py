@@ -78,7 +78,7 @@ def correct(
 
     Before it is corrected, a row's weight on each near node is raised by `nudges[layer, node]`.
     """
-    source, facets = rows.source, rows.location.facet[groups.row_starts[:-1]]
+    source, facets = rows.source, rows.facets[groups.row_starts[:-1]]
     problem = _Problem(
         source.points,
         source.areas,

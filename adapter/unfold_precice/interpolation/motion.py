@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from .depth import depth_nodes
+from ..arrays import Indices
+from .depth import Depth, depth_nodes
 from .loading import Loading
 from .moments import Groups, correct, empty_matrix
 from .overhang import blended, completed
@@ -16,11 +17,17 @@ _MOST_NUDGE = 1.5
 
 
 def motion_weights(rows: Rows, loading: Loading) -> csr_array:
+    depth = depth_nodes(rows, loading.wetted)
+    matrix = completed(_evened(rows, _groups(rows, loading.widening(), depth), loading), rows)
+    return blended(matrix, rows, depth.found[rows.stencil_of_row], loading.bodies)
+
+
+def _evened(rows: Rows, groups: Groups, loading: Loading) -> csr_array:
     """Correct `rows` in space, and nudge them until their transpose loads the nodes evenly.
 
     The correction takes out whatever a nudge does to polynomials, so accuracy keeps its order.
     """
-    groups, source_count = _groups(rows, loading), len(rows.source.points)
+    source_count = len(rows.source.points)
     matrix, nudges = empty_matrix(groups, source_count), np.zeros((3, source_count))
     correct(rows, groups, np.arange(len(groups.reach)), loading.layers, nudges, matrix)
     shape = (len(groups.reach), source_count)
@@ -40,20 +47,18 @@ def motion_weights(rows: Rows, loading: Loading) -> csr_array:
         chosen = np.flatnonzero(pulls @ is_off.any(axis=0))
         correct(rows, groups, chosen, loading.layers, nudges, matrix)
     matrix.eliminate_zeros()
-    return blended(
-        completed(matrix, rows), rows, groups.has_depth[rows.stencil_of_row], loading.bodies
-    )
+    return matrix
 
 
-def _groups(rows: Rows, loading: Loading) -> Groups:
-    stencils, depth = rows.stencils, depth_nodes(rows, loading.wetted)
+def _groups(rows: Rows, widening: tuple[Indices, Indices], depth: Depth) -> Groups:
+    stencils = rows.stencils
     in_use = np.arange(stencils.nodes.shape[1]) < stencils.sizes[:, None]
     plain = np.flatnonzero(np.diff(rows.matrix.indptr) <= 3)  # these may reach outside the chart
     entries = rows.matrix[plain].nonzero()
     pairs = [
         (np.repeat(np.arange(len(in_use), dtype=np.int32), stencils.sizes), stencils.nodes[in_use]),
         (rows.stencil_of_row[plain[entries[0]]], entries[1]),
-        loading.widening(),
+        widening,
         (depth.stencils, depth.nodes),
     ]
     owners, nodes = (np.concatenate(column, dtype=np.int32) for column in zip(*pairs, strict=True))
@@ -63,5 +68,10 @@ def _groups(rows: Rows, loading: Loading) -> Groups:
     pattern = coo_array((is_near, (owners, nodes)), shape=shape).tocsr()
     starts = pattern.indptr.astype(np.int32)
     return Groups(
-        stencils.starts, starts, pattern.indices, pattern.data * 1.0, depth.found, depth.reach
+        stencils.starts,
+        starts,
+        pattern.indices,
+        pattern.data.astype(np.float32),
+        depth.found,
+        depth.reach,
     )

@@ -11,6 +11,7 @@ from .rows import Rows
 _FROM, _UNTIL = 0.01, 0.03  # gaps, over the body's size, between which blending sets in
 _ANCHORS = 28
 _ANCHORS_PER_GAP = 4
+_TRIFLE = 2e-9  # of the body's size; an arm this short is as good under any rotation
 _FEW = 0.03
 _MOST_CHANGE = 1.0  # the sum of absolute weights
 
@@ -21,7 +22,7 @@ def blended(matrix: csr_array, rows: Rows, has_depth: Flags, bodies: Indices) ->
     Neighbours there draw on different charts, which would leave seams. `has_depth` and
     `bodies`, the target's, are by row.
     """
-    size, gaps = rows.source.size, rows.location.gap
+    size, gaps = rows.source.size, rows.gaps
     far = np.flatnonzero(has_depth & (gaps > _FROM * size))
     if len(far) <= _ANCHORS:
         return matrix
@@ -53,7 +54,7 @@ def completed(matrix: csr_array, rows: Rows) -> csr_array:
     source = rows.source
     origin = source.points[source.facets[0, 0]]
     levers = rows.points - origin - matrix @ (source.points - origin)
-    short = np.flatnonzero(lengths(levers) > source.rounding)
+    short = np.flatnonzero(lengths(levers) > max(source.rounding, _TRIFLE * source.size))
     if not 0 < len(short) <= max(_FEW * len(levers), _ANCHORS):
         return matrix
     used = np.flatnonzero(source.used)
@@ -61,15 +62,19 @@ def completed(matrix: csr_array, rows: Rows) -> csr_array:
     near = used[
         KDTree(source.points[used], balanced_tree=False).query(rows.points[short], ranks)[1]
     ]
-    own = source.bodies[source.facets[rows.location.facet[short], :1]]
+    own = source.bodies[source.facets[rows.facets[short], :1]]
     is_own = source.bodies[near] == own
     offsets = source.points[near] - rows.points[short, None]
     at_target, reaches = _linear_fit(offsets, is_own + 1e-300)
     at_foot, _ = _linear_fit(offsets + levers[short, None], is_own + 1e-300)
     changes = at_target - at_foot
     changes *= (reaches & (np.abs(changes).sum(axis=1) < _MOST_CHANGE))[:, None] & is_own
-    pairs = (np.repeat(short, near.shape[1]), near.ravel())
-    return matrix + csr_array((changes.ravel(), pairs), matrix.shape) if changes.any() else matrix
+    pairs = np.array([np.repeat(short, near.shape[1]), near.ravel()], np.int32)
+    return (
+        matrix + csr_array((changes.ravel(), tuple(pairs)), matrix.shape)
+        if changes.any()
+        else matrix
+    )
 
 
 def _linear_fit(offsets: Floats, closeness: Floats) -> tuple[Floats, Flags]:

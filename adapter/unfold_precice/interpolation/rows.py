@@ -23,7 +23,8 @@ class Rows:
     source: Surface
     stencils: Stencils
     points: Floats
-    location: Location
+    facets: Indices
+    gaps: Floats
     matrix: csr_array
     levels: Indices
 
@@ -56,4 +57,6 @@ def rows_of(
     stencils = stencils._replace(
         coordinates=stencils.coordinates.astype(np.float32)
     )  # only to show
-    return Rows(source, stencils, placement.points[order], location, matrix, levels)
+    return Rows(
+        source, stencils, placement.points[order], location.facet, location.gap, matrix, levels
+    )

@@ -71,10 +71,10 @@ def _arms(
         return None
     stencils = rows.stencil_of_row[short]
     sizes = rows.stencils.sizes[stencils, None]
-    is_long = lengths(levers[short]) > 2 * rows.source.facet_sizes[rows.location.facet[short]]
+    is_long = lengths(levers[short]) > 2 * rows.source.facet_sizes[rows.facets[short]]
     spans = np.where(is_long[:, None], sizes, np.minimum(sizes, _ARM_NODES))
     nodes = rows.stencils.nodes[stencils[:, None], np.arange(_ARM_NODES) * spans // _ARM_NODES]
-    nodes = np.where(sizes >= 2, nodes, np.tile(rows.source.facets[rows.location.facet[short]], 3))
+    nodes = np.where(sizes >= 2, nodes, np.tile(rows.source.facets[rows.facets[short]], 3))
     if rows.source is not source:
         assert source.section is not None
         nodes = source.section.pairs[nodes].reshape(len(short), -1)

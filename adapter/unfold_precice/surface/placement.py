@@ -31,7 +31,7 @@ class Placement:
     overruled: Flags
     behind: Flags
 
-    @cached_property
+    @property
     def points(self) -> Floats:
         return self.target.given_points[self.nodes]
 

@@ -125,6 +125,10 @@ class Surface:
                 return Section(curve, pairs[np.argsort(curve.node_of)], depth)
         return None
 
+    def release_tree(self) -> None:
+        """It is quick to make again, and large enough to matter to the peak of memory."""
+        vars(self).pop("tree", None)
+
     def turned_over(self, flips: Flags) -> "Surface":
         if not flips.any():
             return self
