@@ -1,7 +1,7 @@
 """The smallest change of chart weights that makes them reproduce polynomials in space.
 
 Linear fields become exact, so any rigid motion arrives and forces keep their moment. Quadratics
-and cubics are fitted as far as a field that varies over the body's size makes worth while.
+and cubics are fitted as far as is worth while for a smooth field.
 """
 
 from math import sqrt
@@ -23,7 +23,7 @@ _MOST_AMPLIFICATION = 8.0  # the sum of absolute weights, beyond which higher te
 # How far a target may lie from the nodes, in their standard deviations, for scalar weights to
 # reach it. Further along a normal, curvature would be read as strain; a rigid arm takes over.
 _REACH, _REACH_BY_CURVATURE = 20.0, 0.3
-_MOST_SMOOTH = 100.0  # the body's size over a chart's radius counts up to here
+_SMOOTHNESS = 30.0  # the length over which motion is taken to vary, in radii of a chart
 
 
 class Groups(NamedTuple):
@@ -233,7 +233,7 @@ def _correct_groups(
             if scratch.gram[term, term] * radius**2 < (1e-13 * problem.size) ** 2 * size:
                 scratch.gram[term, term] = scratch.linear_factor[term, term] = 0.0
         cholesky(scratch.linear_factor, linear, 1e-12)
-        smoothness = min(problem.size / radius, _MOST_SMOOTH)
+        smoothness = _SMOOTHNESS
         while smoothness > 0:
             _factorise(scratch, smoothness)
             amplification = 0.0

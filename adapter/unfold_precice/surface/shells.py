@@ -12,6 +12,7 @@ FACING = 0.3  # product of normals, above which a facet clearly belongs to the s
 # The share of a sheet that must be wetted twice for it to be a shell. On bare points a face that
 # was not found in full looks like a piece of shell too.
 _LEAST_SHELL = {True: 0.05, False: 0.35}
+_FEWEST_NODES = 20
 
 
 def face_by_labels(fluid: Surface, sides: Indices, solid: Surface) -> Surface:
@@ -80,6 +81,8 @@ def with_back_faces(on_fluid: Placement, on_solid: Placement) -> Placement:
         np.bincount(carriers, minlength=count), 1
     )
     twice &= behind[sheets] > 0.1 * _means(sheets, twice)[sheets]
+    if not solid.has_cells:  # nor is a scrap that the reconstruction left over a shell
+        twice &= np.bincount(sheets, twice)[sheets] >= min(_FEWEST_NODES, len(points) / 4)
     # On a shell's rim the two faces meet, and no longer face apart.
     is_shell = np.bincount(nodes[twice], minlength=len(solid.points)) > 0
     is_shell[solid.facets[is_shell[solid.facets].any(axis=1)]] = True
