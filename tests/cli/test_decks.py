@@ -189,4 +189,5 @@ def test_pressures_that_miss_the_fluids_force_are_warned_of(command):
         "wing.vtu", meshio.Mesh(wing.points, [("quad", *wing.cells)], {"p": wing.pressure})
     )
     saved(Path("box.inp"), deck(box.points, *box.cells, "S4"))
-    assert "--load forces" in command("map wing.vtu box.inp --data p --load pressure -o a.inp -q")
+    on_skin = "map wing.vtu box.inp --data p --load pressure --uncovered zero -o a.inp -q"
+    assert "--load forces" in command(on_skin)

@@ -233,7 +233,8 @@ def _correct_groups(
             if scratch.gram[term, term] * radius**2 < (1e-13 * problem.size) ** 2 * size:
                 scratch.gram[term, term] = scratch.linear_factor[term, term] = 0.0
         cholesky(scratch.linear_factor, linear, 1e-12)
-        smoothness = _SMOOTHNESS
+        # Across a gap, fitting high terms closely takes weights that load the nodes unevenly.
+        smoothness = min(_SMOOTHNESS, 3 + 0.15 * radius / (groups.reach[group] + 1e-300))
         while smoothness > 0:
             _factorise(scratch, smoothness)
             amplification = 0.0

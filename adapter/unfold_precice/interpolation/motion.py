@@ -33,16 +33,18 @@ def _evened(rows: Rows, groups: Groups, loading: Loading) -> csr_array:
     shape = (len(groups.reach), source_count)
     pulls = csr_array((groups.closeness, groups.nodes, groups.node_starts), shape)
     support = np.stack([np.bincount(rows.stencil_of_row, areas) @ pulls for areas in loading.areas])
-    steps = np.zeros_like(support)
+    steps, gains = np.zeros_like(support), np.full_like(support, _GAIN)
+    excess = np.zeros_like(support)
     for _ in range(_ROUNDS):
-        excess = loading.excess(matrix)
+        last, excess = excess, loading.excess(matrix)
         is_off = (np.abs(excess) > loading.slack) & (support > 0)
         if not is_off.any():
             break
-        steps *= _MOMENTUM * is_off * (steps * excess < 0)
-        steps[is_off] -= (
-            _GAIN * (excess - np.sign(excess) * loading.slack / 3)[is_off] / support[is_off]
-        )
+        has_overshot = is_off & (steps * excess > 0)
+        gains[has_overshot & (np.abs(excess) > 0.7 * np.abs(last))] /= 2
+        steps *= _MOMENTUM * (is_off & ~has_overshot)
+        misses = excess - np.sign(excess) * loading.slack / 3
+        steps[is_off] -= (gains * misses)[is_off] / support[is_off]
         nudges[:2] = np.clip(nudges[:2] + steps, -_MOST_NUDGE, _MOST_NUDGE)
         chosen = np.flatnonzero(pulls @ is_off.any(axis=0))
         correct(rows, groups, chosen, loading.layers, nudges, matrix)
