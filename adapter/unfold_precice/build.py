@@ -21,7 +21,6 @@ from .settings import OTHER, SIDES, Settings
 from .surface.coverage import coverage
 from .surface.matching import match
 from .surface.merging import doubled_sheet
-from .surface.placement import Placement
 from .surface.shares import node_areas
 from .surface.shells import face_by_labels
 from .surface.strips import on_section
@@ -29,7 +28,7 @@ from .surface.surface import Surface, surface_of
 from .threads import together
 from .transform import Transform
 from .unfolding.atlas import unfold_atlas
-from .unfolding.embedding import Chart, Embedding, Members, Stencils
+from .unfolding.embedding import Chart, Embedding, Members, Stencils, nodes_in_use
 from .unfolding.patches import PATCH_NODES
 
 
@@ -54,9 +53,8 @@ def surfaces_of(meshes: dict[str, Mesh], transform: Transform | None) -> dict[st
     def surface(side: str) -> Surface:
         mesh = meshes[side]
         points = np.zeros((len(mesh.points), 3))
-        is_moved = transform is not None and side == "solid"
         points[:, : mesh.dimension] = (
-            transform.apply(mesh.points) if transform and is_moved else mesh.points
+            transform.apply(mesh.points) if transform and side == "solid" else mesh.points
         )
         try:
             return surface_of(points, mesh.cells, mesh.sides, mesh.dimension)
@@ -130,7 +128,7 @@ class Build:
             given = (
                 source.given_of[source.section.pairs[:, 0]] if source.section else source.given_of
             )
-            in_use = np.arange(stencils.nodes.shape[1]) < stencils.sizes[:, None]
+            in_use = nodes_in_use(stencils)
             places = stencils.coordinates[in_use, :width]
             parts[OTHER[side]].append((stencils.sizes, given[stencils.nodes[in_use]], places))
             targets, places = (
@@ -191,7 +189,7 @@ class Build:
         return on_solid.interpolate(is_shell) > 0.5
 
     def _by_node(self, side: str, values: Indices) -> Indices:
-        placement: Placement = self.placements[side]
+        placement = self.placements[side]
         count = placement.front_count
         result = np.empty_like(values[:count])
         result[placement.nodes[:count]] = values[:count]

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from ..arrays import Indices
+from ..unfolding.embedding import nodes_in_use
 from .depth import Depth, depth_nodes
 from .loading import Loading
 from .moments import Groups, correct, empty_matrix
@@ -54,7 +55,7 @@ def _evened(rows: Rows, groups: Groups, loading: Loading) -> csr_array:
 
 def _groups(rows: Rows, widening: tuple[Indices, Indices], depth: Depth) -> Groups:
     stencils = rows.stencils
-    in_use = np.arange(stencils.nodes.shape[1]) < stencils.sizes[:, None]
+    in_use = nodes_in_use(stencils)
     plain = np.flatnonzero(np.diff(rows.matrix.indptr) <= 3)  # these may reach outside the chart
     entries = rows.matrix[plain].nonzero()
     pairs = [

@@ -23,7 +23,8 @@ def coverage(on_fluid: Placement, on_solid: Placement, is_strict: bool) -> tuple
     """
     fluid, solid = on_fluid.source, on_solid.source
     _refuse_other_units(fluid, solid, is_strict)
-    thickness, is_inside = _thickness_and_enclosure(on_fluid)
+    chord = _spreads(fluid)[0 if fluid.is_curve or fluid.section else 1]
+    thickness, is_inside = _thickness_and_enclosure(on_fluid, chord)
     covered, close = [], []
     for placement in (on_fluid, on_solid):
         size, cell = min(fluid.size, solid.size), placement.source.facet_sizes
@@ -36,7 +37,6 @@ def coverage(on_fluid: Placement, on_solid: Placement, is_strict: bool) -> tuple
         close.append(_share(placement, is_close))
     is_beam = solid.is_curve and not fluid.is_curve and fluid.section is None
     if is_inside or (is_beam and on_fluid.location.gap.max() <= _OFFSET * fluid.size):
-        chord = _spreads(fluid)[0 if fluid.is_curve or fluid.section else 1]
         covered[1] |= on_solid.location.gap <= 0.6 * chord
     elif max(close) < 0.5 or (
         is_strict and max(_share(on_fluid, covered[0]), _share(on_solid, covered[1])) < 0.9
@@ -63,7 +63,7 @@ def _offset_and_overhang(placement: Placement) -> tuple[Floats, Floats]:
     return np.where(at_border, heights, gaps), overhang
 
 
-def _thickness_and_enclosure(on_fluid: Placement) -> tuple[float, bool]:
+def _thickness_and_enclosure(on_fluid: Placement, chord: float) -> tuple[float, bool]:
     """How thick the wetted body is, and whether the solid is a structure inside it."""
     fluid, solid = on_fluid.source, on_fluid.target
     rows = np.flatnonzero(solid.used[solid.node_of[on_fluid.nodes]])
@@ -75,7 +75,7 @@ def _thickness_and_enclosure(on_fluid: Placement) -> tuple[float, bool]:
     depths = products((on_fluid.interpolate(fluid.points) - on_fluid.points)[rows], normals)
     on_skin = gaps <= np.maximum(0.3 * fluid.facet_sizes[facets], 0.1 * min(thickness, fluid.size))
     within = (depths > 0.7 * gaps) & (gaps < through)
-    is_thin = thickness < 0.35 * _spreads(fluid)[0 if fluid.is_curve or fluid.section else 1]
+    is_thin = thickness < 0.35 * chord
     is_inside = (
         np.isfinite(thickness)
         and np.mean(on_skin | within) > 0.95

@@ -168,7 +168,9 @@ def surface_of(
     if mean @ mean > 0.99 and mean[np.abs(mean).argmax()] < 0:
         facets = surface.turned_over(np.ones(len(facets), bool)).facets
         return _on_facets(given, node_of, points, facets, None)
-    return replace(surface, turned=surface.turned & False) if surface.turned.any() else surface
+    return (
+        replace(surface, turned=np.zeros_like(surface.turned)) if surface.turned.any() else surface
+    )
 
 
 def _on_facets(

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..arrays import Flags, Floats, Indices
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,11 @@ class Stencils(NamedTuple):
     starts: Indices
     targets: Indices
     target_coordinates: Floats
+
+
+def nodes_in_use(stencils: Stencils) -> Flags:
+    """(s, k) where `stencils.nodes` holds a node."""
+    return np.arange(stencils.nodes.shape[1]) < stencils.sizes[:, None]
 
 
 class Members(NamedTuple):
