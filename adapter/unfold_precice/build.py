@@ -11,16 +11,18 @@ from .errors import InputError
 from .interpolation.least_squares import least_squares_weights
 from .interpolation.loading import Loading
 from .interpolation.motion import motion_weights
+from .interpolation.overhang import Overhangs, overhangs_of
 from .interpolation.polyharmonic import polyharmonic_weights
 from .interpolation.rows import Rows, rows_of
 from .mesh import Mesh
 from .operators.assembly import assemble
 from .operators.transfer import Transfer
-from .quality import Quality
+from .quality import FALLBACKS, Quality
 from .settings import OTHER, SIDES, Settings
 from .surface.coverage import coverage
 from .surface.matching import match
 from .surface.merging import doubled_sheet
+from .surface.placement import Placement
 from .surface.shares import node_areas
 from .surface.shells import face_by_labels
 from .surface.strips import on_section
@@ -30,6 +32,8 @@ from .transform import Transform
 from .unfolding.atlas import unfold_atlas
 from .unfolding.embedding import Chart, Embedding, Members, Stencils, nodes_in_use
 from .unfolding.patches import PATCH_NODES
+
+_Unfolded = tuple[dict[str, Placement], dict[str, Stencils]]  # the rows as charted, and the charts
 
 
 @dataclass(frozen=True)
@@ -79,13 +83,19 @@ class Build:
         self.covered = dict(zip(SIDES, coverage(on_fluid, on_solid, is_strict), strict=True))
         fluid.release_tree()
         self._joint_charts: Sequence[Chart] = ()
-        stencils = self._atlas() if settings.unfolding == "atlas" else self._jointly()
-        self.rows = {side: self._interpolate(side, stencils.pop(side)) for side in SIDES}
+        charted, stencils = self._atlas() if settings.unfolding == "atlas" else self._jointly()
+        self.rows: dict[str, Rows] = {}
+        self._overhangs: dict[str, Overhangs] = {}
+        for side in SIDES:
+            self._interpolate(side, charted[side], stencils.pop(side))
 
     def transfer(self, to: str, is_motion: bool) -> Transfer:
         placement, rows = self.placements[to], self.rows[to]
         are_one_mesh = all((one.shared >= 0).all() for one in self.placements.values())
-        matrix = self._motion(to) if is_motion and not are_one_mesh else rows.matrix
+        if is_motion and not are_one_mesh:
+            matrix = self._motion(to)
+        else:
+            matrix = self._overhangs[to].put_into(rows.matrix)
         kept = self.covered[to] | (self.settings.uncovered != "zero")
         return assemble(placement, rows, matrix, kept, self.dimension, is_motion)
 
@@ -109,6 +119,7 @@ class Build:
         placement, rows = self.placements[side], self.rows[side]
         levels = np.empty_like(rows.levels)
         levels[rows.stencils.targets] = rows.levels
+        levels[rows.stencils.targets[self._overhangs[side].rows]] = FALLBACKS.index("spatial")
         target = placement.target
         is_lone = ~target.used[target.node_of[placement.nodes]] & (not target.has_cells)
         two_sided = self._two_sided(side)
@@ -145,29 +156,30 @@ class Build:
             )
         )
 
-    def _atlas(self) -> dict[str, Stencils]:
+    def _atlas(self) -> _Unfolded:
         if self.settings.interpolation != "polyharmonic" and self.settings.fit_nodes > PATCH_NODES:
             raise InputError(
                 f"A chart of the atlas has {PATCH_NODES} nodes, too few for a fit to "
                 f"{self.settings.fit_nodes}. Fit fewer, or choose the unfolding 'ltsa'."
             )
-        self._charted = {side: on_section(self.placements[side]) for side in SIDES}
-        return {side: unfold_atlas(one.source, one.location) for side, one in self._charted.items()}
+        charted = {side: on_section(self.placements[side]) for side in SIDES}
+        return charted, {side: unfold_atlas(at.source, at.location) for side, at in charted.items()}
 
-    def _jointly(self) -> dict[str, Stencils]:
+    def _jointly(self) -> _Unfolded:
         from .unfolding.joint.jointly import JointUnfolding  # its solvers are slow to import
 
         joint = JointUnfolding(self.placements, self.covered, self.settings)
-        self._charted, self._joint_charts = joint.charted, joint.charts
-        return {side: joint.stencils(side) for side in SIDES}
+        self._joint_charts = joint.charts
+        return joint.charted, {side: joint.stencils(side) for side in SIDES}
 
-    def _interpolate(self, to: str, stencils: Stencils) -> Rows:
-        placement = self._charted[to]
-        if self.settings.interpolation == "polyharmonic":
+    def _interpolate(self, to: str, placement: Placement, stencils: Stencils) -> None:
+        is_default = self.settings.interpolation == "polyharmonic"
+        if is_default:
             weights = polyharmonic_weights(stencils, placement.source.points, placement.points)
         else:
             weights = least_squares_weights(stencils, self.settings.fit_nodes)
-        return rows_of(placement, stencils, *weights, self.covered[to])
+        rows = self.rows[to] = rows_of(placement, stencils, *weights, self.covered[to])
+        self._overhangs[to] = overhangs_of(placement, rows, self.covered[to] & is_default)
 
     def _motion(self, to: str) -> csr_array:
         back = OTHER[to]

@@ -7,7 +7,7 @@ import numpy as np
 from .arrays import Flags, Floats, Indices
 from .mesh import Mesh
 
-FALLBACKS = ("none", "quadratic", "linear", "barycentric")
+FALLBACKS = ("none", "quadratic", "linear", "barycentric", "spatial")
 
 
 @dataclass(frozen=True)

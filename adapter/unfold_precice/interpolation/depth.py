@@ -29,7 +29,7 @@ class Depth(NamedTuple):
 def depth_nodes(rows: Rows, wetted: Flags) -> Depth:
     """Only walls of `wetted` source nodes count, so that loads stay on the skin."""
     source, stencils = rows.source, rows.stencils
-    arms = rows.points - rows.matrix @ source.points
+    arms = rows.levers(rows.matrix)
     gaps = lengths(arms)
     reach = np.maximum.reduceat(gaps, stencils.starts[:-1])
     worst = np.empty(len(reach), int)

@@ -6,9 +6,9 @@ from scipy.sparse import coo_array, csr_array
 from ..arrays import Indices
 from ..unfolding.embedding import nodes_in_use
 from .depth import Depth, depth_nodes
+from .far_rows import blended, completed
 from .loading import Loading
 from .moments import Groups, correct, empty_matrix
-from .overhang import blended, completed
 from .rows import Rows
 
 _ROUNDS = 24

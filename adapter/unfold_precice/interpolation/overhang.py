@@ -1,89 +1,109 @@
-"""Motion rows for targets that lie well off the source."""
+"""Scalar rows for targets that stick out past an edge of the source, where no chart leads.
+
+A fluid mesher often cuts off a sharp trailing edge or chamfers a rim that the structure keeps.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
-from scipy.spatial import KDTree
 
 from ..arrays import Flags, Floats, Indices
-from ..vectors import lengths
+from ..surface.placement import Placement
+from ..surface.surface import Surface
+from ..vectors import lengths, products
+from .polyharmonic import MOST_AMPLIFICATION
 from .rows import Rows
 
-_FROM, _UNTIL = 0.01, 0.03  # gaps, over the body's size, between which blending sets in
-_ANCHORS = 28
-_ANCHORS_PER_GAP = 4
-_TRIFLE = 2e-9  # of the body's size; an arm this short is as good under any rotation
-_FEW = 0.03
-_MOST_CHANGE = 1.0  # the sum of absolute weights
+_LEAST_OVERHANG = 0.05  # of a source cell
+_LEAST_SLANT = 0.3  # the share of a lever that runs along the target's surface
+_NODES, _CURVE_NODES = 40, 10
+_AVERTED = -0.5  # product of normals, below which a node belongs to the other face
+_EDGE = 0.6  # the length of a mean normal, below which its node is on a sharp edge
+_SLOPE_RIDGE = 1e-3  # nodes in one plane say nothing of the slope off it
+_SMOOTHINGS = 1e-3 * 4.0 ** np.arange(8)
+_BATCH = 1000
 
 
-def blended(matrix: csr_array, rows: Rows, has_depth: Flags, bodies: Indices) -> csr_array:
-    """Replace far rows by a moving linear fit to a sample of them, which keeps linear fields.
+class Overhangs(NamedTuple):
+    """The `rows` that overhang, with their source `nodes` and `weights`, both (t, k)."""
 
-    Neighbours there draw on different charts, which would leave seams. `has_depth` and
-    `bodies`, the target's, are by row.
-    """
-    size, gaps = rows.source.size, rows.gaps
-    far = np.flatnonzero(has_depth & (gaps > _FROM * size))
-    if len(far) <= _ANCHORS:
-        return matrix
-    points = rows.points[far] - rows.points[far[0]]
-    levels = np.floor(np.log2(gaps[far] / size / _ANCHORS_PER_GAP))
-    cells = np.floor(points / (size * 2**levels)[:, None] + 0.37)
-    anchors = np.unique(np.column_stack([bodies[far], levels, cells]), axis=0, return_index=True)[1]
-    apart = np.column_stack([points, 100 * size * bodies[far]])
-    distances, near = KDTree(apart[anchors]).query(apart, range(1, min(_ANCHORS, len(anchors)) + 1))
-    closeness = (1 - (distances / (1.01 * distances[:, -1:] + 1e-9 * size)) ** 2) ** 2
-    closeness *= distances < 50 * size
-    fit, is_exact = _linear_fit(points[anchors[near]] - points[:, None], closeness)
-    shares = np.zeros(len(gaps))
-    shares[far] = np.clip((gaps[far] / size - _FROM) / (_UNTIL - _FROM), 0, 1) * is_exact
-    counts = np.bincount(far, minlength=len(gaps)) * near.shape[1]
-    arrays = (
-        (fit * shares[far, None]).ravel(),
-        far[anchors[near]].ravel(),
-        np.append(0, counts.cumsum()),
-    )
-    return csr_array((csr_array(arrays, (len(gaps),) * 2) + diags_array(1 - shares)) @ matrix)
+    rows: Indices
+    nodes: Indices
+    weights: Floats
+
+    def put_into(self, matrix: csr_array) -> csr_array:
+        if not len(self.rows):
+            return matrix
+        is_kept = np.ones(matrix.shape[0])
+        is_kept[self.rows] = 0
+        pairs = np.repeat(self.rows, self.nodes.shape[1]), self.nodes.ravel()
+        own = csr_array((self.weights.ravel(), np.array(pairs, np.int32)), matrix.shape)
+        return csr_array(diags_array(is_kept) @ matrix + own)
 
 
-def completed(matrix: csr_array, rows: Rows) -> csr_array:
-    """Let the few rows that stop short of their target reach it by the nearest nodes in space.
+_NONE = Overhangs(np.zeros(0, int), np.zeros((0, 0), int), np.zeros((0, 0)))
 
-    Where many do, the source is a shell, and rigid arms suit it better.
-    """
+
+def overhangs_of(placement: Placement, rows: Rows, eligible: Flags) -> Overhangs:
+    """Among the placement's `eligible` rows. A gap straight off a wall is no overhang."""
+    source, order = rows.source, rows.stencils.targets
+    least = _LEAST_OVERHANG * source.facet_sizes[rows.facets]
+    chosen = np.flatnonzero(eligible[order] & (rows.gaps > least))
+    if not len(chosen):
+        return _NONE
+    walls = source.facet_normals[rows.facets[chosen]]
+    levers = rows.levers(rows.matrix, chosen)
+    normals = _wide_normals(placement.target, placement.nodes[order[chosen]])
+    normals[products(normals, walls) < _AVERTED] *= -1  # on the back of a shell
+    aside = np.sqrt(np.maximum(products(levers, levers) - products(levers, normals) ** 2, 0))
+    is_inside = products(levers, walls) < -0.7 * lengths(levers)
+    overhangs = ~is_inside & (aside > np.maximum(least[chosen], _LEAST_SLANT * lengths(levers)))
+    chosen, normals = chosen[overhangs], normals[overhangs]
+    if not len(chosen):
+        return _NONE
+    nodes, is_usable = _nodes_on_own_face(rows, chosen, normals)
+    weights = np.zeros(nodes.shape)
+    for start in range(0, len(chosen), _BATCH):
+        part = slice(start, start + _BATCH)
+        offsets = source.points[nodes[part]] - rows.points[chosen[part], None]
+        weights[part] = _spline_weights(offsets, is_usable[part])
+    is_safe = weights.any(axis=1)
+    return Overhangs(chosen[is_safe], nodes[is_safe], weights[is_safe])
+
+
+def _wide_normals(surface: Surface, given_nodes: Indices) -> Floats:
+    """Means over two rings of facets, so that they are short on a blunt edge as on a sharp one."""
+    of_facets = surface.normals[surface.facets[:, : 3 - surface.is_curve]].mean(axis=1)
+    return surface.means_at_nodes(of_facets)[surface.node_of[given_nodes]]
+
+
+def _nodes_on_own_face(rows: Rows, chosen: Indices, normals: Floats) -> tuple[Indices, Flags]:
+    """Past an edge where the faces meet, both are its own."""
     source = rows.source
-    origin = source.points[source.facets[0, 0]]
-    levers = rows.points - origin - matrix @ (source.points - origin)
-    short = np.flatnonzero(lengths(levers) > max(source.rounding, _TRIFLE * source.size))
-    if not 0 < len(short) <= max(_FEW * len(levers), _ANCHORS):
-        return matrix
-    used = np.flatnonzero(source.used)
-    ranks = range(1, min(2 * _ANCHORS, len(used)) + 1)
-    near = used[
-        KDTree(source.points[used], balanced_tree=False).query(rows.points[short], ranks)[1]
-    ]
-    own = source.bodies[source.facets[rows.facets[short], :1]]
-    is_own = source.bodies[near] == own
-    offsets = source.points[near] - rows.points[short, None]
-    at_target, reaches = _linear_fit(offsets, is_own + 1e-300)
-    at_foot, _ = _linear_fit(offsets + levers[short, None], is_own + 1e-300)
-    changes = at_target - at_foot
-    changes *= (reaches & (np.abs(changes).sum(axis=1) < _MOST_CHANGE))[:, None] & is_own
-    pairs = np.array([np.repeat(short, near.shape[1]), near.ravel()], np.int32)
-    return (
-        matrix + csr_array((changes.ravel(), tuple(pairs)), matrix.shape)
-        if changes.any()
-        else matrix
-    )
+    count = _CURVE_NODES if source.is_curve else _NODES
+    nodes, is_usable = rows.nearest_nodes(chosen, 2 * count)
+    corners = source.facets[rows.facets[chosen]]
+    is_past_edge = lengths(source.normals[corners]).min(axis=1, keepdims=True) < _EDGE
+    is_usable &= is_past_edge | (products(source.normals[nodes], normals[:, None]) > _AVERTED)
+    first = np.argsort(~is_usable, axis=1, kind="stable")[:, :count]
+    return np.take_along_axis(nodes, first, 1), np.take_along_axis(is_usable, first, 1)
 
 
-def _linear_fit(offsets: Floats, closeness: Floats) -> tuple[Floats, Flags]:
-    """Weights (t, k) that give the value at offset 0, and where they are small and exact."""
-    shares = closeness / closeness.sum(axis=1, keepdims=True)
-    mean = np.einsum("tk,tkd->td", shares, offsets)
-    roots = np.sqrt(shares)
-    slopes = np.linalg.pinv((offsets - mean[:, None]) * roots[..., None], 1e-7) * roots[:, None]
-    weights = shares - np.einsum("td,tdk->tk", mean, slopes)
-    miss = np.abs(np.einsum("tk,tkd->td", weights, offsets)).max(axis=1)
-    is_exact = miss <= 1e-10 * np.abs(offsets).max(axis=(1, 2))
-    return weights, is_exact & (np.abs(weights).sum(axis=1) < 12)
+def _spline_weights(offsets: Floats, is_usable: Flags) -> Floats:
+    """Of r^3 plus a linear function at offset 0, smoothed until they are safe; else zeros."""
+    count, size = is_usable.shape
+    offsets = offsets / lengths(offsets).mean(axis=1)[:, None, None]
+    system, sides = np.zeros((count, size + 4, size + 4)), np.zeros((count, size + 4, 1))
+    system[:, :size, :size] = lengths(offsets[:, :, None] - offsets[:, None]) ** 3
+    system[:, :size, size], system[:, :size, size + 1 :] = 1, offsets
+    system[:, size:, :size] = system[:, :size, size:].transpose(0, 2, 1)
+    system[:, size + 1 :, size + 1 :] = -_SLOPE_RIDGE * np.eye(3)
+    sides[:, :size, 0], sides[:, size] = lengths(offsets) ** 3, 1
+    weights, pending = np.zeros((count, size)), np.flatnonzero(is_usable.any(axis=1))
+    for smoothing in _SMOOTHINGS:
+        system[:, range(size), range(size)] = np.where(is_usable, smoothing, 1e30)
+        trial = np.linalg.solve(system[pending], sides[pending])[:, :size, 0] * is_usable[pending]
+        is_safe = np.abs(trial).sum(axis=1) <= MOST_AMPLIFICATION
+        weights[pending[is_safe]], pending = trial[is_safe], pending[~is_safe]
+    return weights

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.spatial import KDTree
 
 from ..arrays import Flags, Floats, Indices
 from ..quality import FALLBACKS
@@ -32,6 +33,22 @@ class Rows:
     def stencil_of_row(self) -> Indices:
         counts = np.diff(self.stencils.starts)
         return np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+
+    def levers(self, matrix: csr_array, chosen: Indices | None = None) -> Floats:
+        """From where the weights of `matrix` put each row, or each `chosen` one, to its target."""
+        origin, points = self.source.points[self.source.facets[0, 0]], self.points
+        if chosen is not None:
+            matrix, points = matrix[chosen], points[chosen]
+        return points - origin - matrix @ (self.source.points - origin)
+
+    def nearest_nodes(self, chosen: Indices, count: int) -> tuple[Indices, Flags]:
+        """The source nodes nearest in space to the `chosen` rows, and which are on their body."""
+        source = self.source
+        used = np.flatnonzero(source.used)
+        ranks = range(1, min(count, len(used)) + 1)
+        tree = KDTree(source.points[used], balanced_tree=False)
+        near = used[tree.query(self.points[chosen], ranks)[1]]
+        return near, source.bodies[near] == source.bodies[source.facets[self.facets[chosen], :1]]
 
 
 def rows_of(

@@ -81,9 +81,7 @@ class Surface:
     @cached_property
     def normals(self) -> Floats:
         """(n, 3) the mean of the facets' normals: short on a sharp edge, 0 without facets."""
-        count, corners = len(self.points), self.facets[:, : 3 - self.is_curve]
-        sums = sum(sums_at(corner, self.facet_normals, count) for corner in corners.T)
-        return sums / np.maximum(np.bincount(corners.ravel(), minlength=count), 1)[:, None]
+        return self.means_at_nodes(self.facet_normals)
 
     @cached_property
     def used(self) -> Flags:
@@ -124,6 +122,12 @@ class Surface:
                 curve = surface_of(self.points[pairs].mean(axis=1), (edges,), None, 2)
                 return Section(curve, pairs[np.argsort(curve.node_of)], depth)
         return None
+
+    def means_at_nodes(self, vectors: Floats) -> Floats:
+        """(n, 3) from the (m, 3) `vectors` of the facets about each node."""
+        count, corners = len(self.points), self.facets[:, : 3 - self.is_curve]
+        sums = sum(sums_at(corner, vectors, count) for corner in corners.T)
+        return sums / np.maximum(np.bincount(corners.ravel(), minlength=count), 1)[:, None]
 
     def release_tree(self) -> None:
         """It is quick to make again, and large enough to matter to the peak of memory."""
