@@ -32,6 +32,7 @@ from .transform import Transform
 from .unfolding.atlas import unfold_atlas
 from .unfolding.embedding import Chart, Embedding, Members, Stencils, nodes_in_use
 from .unfolding.patches import PATCH_NODES
+from .unfolding.span import shorten_spans
 
 _Unfolded = tuple[dict[str, Placement], dict[str, Stencils]]  # the rows as charted, and the charts
 
@@ -163,7 +164,9 @@ class Build:
                 f"{self.settings.fit_nodes}. Fit fewer, or choose the unfolding 'ltsa'."
             )
         charted = {side: on_section(self.placements[side]) for side in SIDES}
-        return charted, {side: unfold_atlas(at.source, at.location) for side, at in charted.items()}
+        stencils = {side: unfold_atlas(one.source, one.location) for side, one in charted.items()}
+        shorten_spans(charted["solid"].source, stencils["solid"])
+        return charted, stencils
 
     def _jointly(self) -> _Unfolded:
         from .unfolding.joint.jointly import JointUnfolding  # its solvers are slow to import
