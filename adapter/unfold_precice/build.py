@@ -8,12 +8,13 @@ from scipy.sparse import csr_array
 
 from .arrays import Flags, Floats, Indices
 from .errors import InputError
+from .interpolation.counterparts import counterpart_rows
 from .interpolation.least_squares import least_squares_weights
 from .interpolation.loading import Loading
 from .interpolation.motion import motion_weights
-from .interpolation.overhang import Overhangs, overhangs_of
+from .interpolation.overhang import overhang_rows
 from .interpolation.polyharmonic import polyharmonic_weights
-from .interpolation.rows import Rows, rows_of
+from .interpolation.rows import NO_ROWS, OtherRows, Rows, rows_of
 from .mesh import Mesh
 from .operators.assembly import assemble
 from .operators.transfer import Transfer
@@ -86,7 +87,8 @@ class Build:
         self._joint_charts: Sequence[Chart] = ()
         charted, stencils = self._atlas() if settings.unfolding == "atlas" else self._jointly()
         self.rows: dict[str, Rows] = {}
-        self._overhangs: dict[str, Overhangs] = {}
+        self._overhangs: dict[str, OtherRows] = {}
+        self._counterparts = dict.fromkeys(SIDES, NO_ROWS)
         for side in SIDES:
             self._interpolate(side, charted[side], stencils.pop(side))
 
@@ -96,7 +98,7 @@ class Build:
         if is_motion and not are_one_mesh:
             matrix = self._motion(to)
         else:
-            matrix = self._overhangs[to].put_into(rows.matrix)
+            matrix = self._overhangs[to].put_into(self._counterparts[to].put_into(rows.matrix))
         kept = self.covered[to] | (self.settings.uncovered != "zero")
         return assemble(placement, rows, matrix, kept, self.dimension, is_motion)
 
@@ -182,7 +184,10 @@ class Build:
         else:
             weights = least_squares_weights(stencils, self.settings.fit_nodes)
         rows = self.rows[to] = rows_of(placement, stencils, *weights, self.covered[to])
-        self._overhangs[to] = overhangs_of(placement, rows, self.covered[to] & is_default)
+        eligible = self.covered[to] & (placement.shared < 0) & is_default
+        self._overhangs[to] = overhang_rows(placement, rows, eligible)
+        if to == "solid" and len(placement.nodes) == placement.front_count:
+            self._counterparts[to] = counterpart_rows(placement, stencils, rows, eligible)
 
     def _motion(self, to: str) -> csr_array:
         back = OTHER[to]

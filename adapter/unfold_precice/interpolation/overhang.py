@@ -3,17 +3,14 @@
 A fluid mesher often cuts off a sharp trailing edge or chamfers a rim that the structure keeps.
 """
 
-from typing import NamedTuple
-
 import numpy as np
-from scipy.sparse import csr_array, diags_array
 
 from ..arrays import Flags, Floats, Indices
 from ..surface.placement import Placement
 from ..surface.surface import Surface
 from ..vectors import lengths, products
 from .polyharmonic import MOST_AMPLIFICATION
-from .rows import Rows
+from .rows import NO_ROWS, OtherRows, Rows
 
 _LEAST_OVERHANG = 0.05  # of a source cell
 _LEAST_SLANT = 0.3  # the share of a lever that runs along the target's surface
@@ -25,33 +22,13 @@ _SMOOTHINGS = 1e-3 * 4.0 ** np.arange(8)
 _BATCH = 1000
 
 
-class Overhangs(NamedTuple):
-    """The `rows` that overhang, with their source `nodes` and `weights`, both (t, k)."""
-
-    rows: Indices
-    nodes: Indices
-    weights: Floats
-
-    def put_into(self, matrix: csr_array) -> csr_array:
-        if not len(self.rows):
-            return matrix
-        is_kept = np.ones(matrix.shape[0])
-        is_kept[self.rows] = 0
-        pairs = np.repeat(self.rows, self.nodes.shape[1]), self.nodes.ravel()
-        own = csr_array((self.weights.ravel(), np.array(pairs, np.int32)), matrix.shape)
-        return csr_array(diags_array(is_kept) @ matrix + own)
-
-
-_NONE = Overhangs(np.zeros(0, int), np.zeros((0, 0), int), np.zeros((0, 0)))
-
-
-def overhangs_of(placement: Placement, rows: Rows, eligible: Flags) -> Overhangs:
+def overhang_rows(placement: Placement, rows: Rows, eligible: Flags) -> OtherRows:
     """Among the placement's `eligible` rows. A gap straight off a wall is no overhang."""
     source, order = rows.source, rows.stencils.targets
     least = _LEAST_OVERHANG * source.facet_sizes[rows.facets]
     chosen = np.flatnonzero(eligible[order] & (rows.gaps > least))
     if not len(chosen):
-        return _NONE
+        return NO_ROWS
     walls = source.facet_normals[rows.facets[chosen]]
     levers = rows.levers(rows.matrix, chosen)
     normals = _wide_normals(placement.target, placement.nodes[order[chosen]])
@@ -61,15 +38,14 @@ def overhangs_of(placement: Placement, rows: Rows, eligible: Flags) -> Overhangs
     overhangs = ~is_inside & (aside > np.maximum(least[chosen], _LEAST_SLANT * lengths(levers)))
     chosen, normals = chosen[overhangs], normals[overhangs]
     if not len(chosen):
-        return _NONE
+        return NO_ROWS
     nodes, is_usable = _nodes_on_own_face(rows, chosen, normals)
     weights = np.zeros(nodes.shape)
     for start in range(0, len(chosen), _BATCH):
         part = slice(start, start + _BATCH)
         offsets = source.points[nodes[part]] - rows.points[chosen[part], None]
         weights[part] = _spline_weights(offsets, is_usable[part])
-    is_safe = weights.any(axis=1)
-    return Overhangs(chosen[is_safe], nodes[is_safe], weights[is_safe])
+    return OtherRows.of(chosen, nodes, weights)
 
 
 def _wide_normals(surface: Surface, given_nodes: Indices) -> Floats:

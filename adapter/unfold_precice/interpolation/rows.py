@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 from scipy.spatial import KDTree
 
 from ..arrays import Flags, Floats, Indices
@@ -49,6 +50,32 @@ class Rows:
         tree = KDTree(source.points[used], balanced_tree=False)
         near = used[tree.query(self.points[chosen], ranks)[1]]
         return near, source.bodies[near] == source.bodies[source.facets[self.facets[chosen], :1]]
+
+
+class OtherRows(NamedTuple):
+    """Source `nodes` and `weights`, both (t, k), that scalars use in place of some `rows`."""
+
+    rows: Indices
+    nodes: Indices
+    weights: Floats
+
+    @classmethod
+    def of(cls, rows: Indices, nodes: Indices, weights: Floats) -> "OtherRows":
+        """Without the rows that got no safe weights, and have zeros."""
+        is_safe = weights.any(axis=1)
+        return cls(rows[is_safe], nodes[is_safe], weights[is_safe])
+
+    def put_into(self, matrix: csr_array) -> csr_array:
+        if not len(self.rows):
+            return matrix
+        is_kept = np.ones(matrix.shape[0])
+        is_kept[self.rows] = 0
+        pairs = np.repeat(self.rows, self.nodes.shape[1]), self.nodes.ravel()
+        own = csr_array((self.weights.ravel(), np.array(pairs, np.int32)), matrix.shape)
+        return csr_array(diags_array(is_kept) @ matrix + own)
+
+
+NO_ROWS = OtherRows(np.zeros(0, int), np.zeros((0, 0), int), np.zeros((0, 0)))
 
 
 def rows_of(
