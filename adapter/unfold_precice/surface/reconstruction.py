@@ -7,11 +7,10 @@ from ..compiled import kernel, wide
 from ..vectors import distance, minus, row
 from .cells import are_segments, equal_shares
 from .curves import extrusions, trace_curve
-from .flips import cosine_at, peel_slivers, settle_all
-from .front import advance_front
-from .insertion import with_left_out_nodes
+from .flips import cosine_at
+from .meshing import triangulate
 from .stacks import loft_sections
-from .topology import following, twins_of
+from .topology import following
 from .webs import without_webs
 
 
@@ -29,12 +28,7 @@ def reconstruct(points: Floats, dimension: int) -> tuple[Indices, bool]:
     lofted = loft_sections(points)
     if lofted is not None:
         return without_webs(points, lofted), False
-    facets = without_webs(points, advance_front(points))
-    twins = twins_of(points, facets)
-    settle_all(points, facets.ravel(), twins)
-    if len(facets) > 1:
-        peel_slivers(points, facets.ravel(), twins)
-    return with_left_out_nodes(points, facets[facets[:, 0] >= 0]), True
+    return triangulate(points), True
 
 
 def corner_areas(points: Floats, facets: Indices, twins: Indices) -> Floats:

@@ -14,7 +14,7 @@ from .merging import merge_nodes
 from .ordering import in_tree_order
 from .reconstruction import corner_areas, reconstruct
 from .search import Tree, first_hits, tree_of
-from .topology import agreeing_flips, components, edge_nodes, joints, turned_over, twins_of
+from .topology import agreeing_flips, bodies_of, components, edge_nodes, joints, turned_over, twins_of
 
 _RAYS = 1000
 
@@ -101,9 +101,7 @@ class Surface:
 
     @cached_property
     def bodies(self) -> Indices:
-        """(n,) the same number for nodes that are joined by facets."""
-        first = np.tile(self.facets[:, 0], 2)
-        return components(len(self.points), first, self.facets[:, 1:].T.ravel())
+        return bodies_of(self.facets, len(self.points))
 
     @cached_property
     def tree(self) -> Tree:

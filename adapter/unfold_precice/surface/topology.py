@@ -75,6 +75,11 @@ def components(count: int, first: Indices, second: Indices) -> Indices:
     return connected_components(links, directed=False)[1]
 
 
+def bodies_of(facets: Indices, node_count: int) -> Indices:
+    """The same number for nodes that are joined by facets."""
+    return components(node_count, np.tile(facets[:, 0], 2), facets[:, 1:].T.ravel())
+
+
 def agreeing_flips(facets: Indices, twins: Indices, areas: Floats) -> Flags:
     """The facets to turn over so that neighbours agree, changing the least area."""
     count = len(facets)

@@ -1,0 +1,92 @@
+"""Triangles for scattered points: an advancing front, run again where it leaves flaws."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from ..arrays import Flags, Floats, Indices
+from .flips import peel_slivers, settle_all
+from .front import advance_front
+from .inflation import inflated
+from .insertion import with_left_out_nodes
+from .topology import bodies_of, components, edge_nodes, twins_of
+from .webs import without_webs
+
+_DEGREES = (2, 5)  # of a mid-surface: one that blades side by side can share, then a blade's own
+_LEAST_BODY = 50  # nodes; less is a scrap of its neighbour
+_LARGEST_HOLE = 12  # edges; a longer border may be an open end
+
+
+class _Attempt(NamedTuple):
+    """`skipped` are the nodes that the front left out; `border` (2, b) holds the open edges."""
+
+    facets: Indices
+    skipped: Flags
+    border: Indices
+
+    @property
+    def cost(self) -> int:
+        return self.border.shape[1] + 2 * int(self.skipped.sum())
+
+    @property
+    def is_flawless(self) -> bool:
+        """No node is left out, no border touches another, and there is no small hole."""
+        loops = components(len(self.skipped), *self.border)[self.border[0]]
+        is_pinched = np.bincount(self.border.ravel()) > 2
+        is_hole = np.unique(loops, return_counts=True)[1] <= _LARGEST_HOLE
+        return not (self.skipped.any() or is_pinched.any() or is_hole.any())
+
+    def on(self, is_chosen: Flags) -> "_Attempt":
+        numbers = (np.cumsum(is_chosen) - 1).astype(np.int32)
+        facets = self.facets[is_chosen[self.facets[:, 0]]]
+        border = self.border[:, is_chosen[self.border[0]]]
+        return _Attempt(numbers[facets], self.skipped[is_chosen], numbers[border])
+
+
+def triangulate(points: Floats) -> Indices:
+    """Oriented triangles (m, 3) on points in spatial order."""
+    return _mended(points, _attempt(points))
+
+
+def _attempt(points: Floats) -> _Attempt:
+    facets = without_webs(points, advance_front(points))
+    twins = twins_of(points, facets)
+    settle_all(points, facets.ravel(), twins)
+    if len(facets) > 1:
+        peel_slivers(points, facets.ravel(), twins)
+    is_kept = facets[:, 0] >= 0
+    skipped = np.bincount(facets[is_kept].ravel(), minlength=len(points)) == 0
+    if skipped.any():
+        facets = with_left_out_nodes(points, facets[is_kept])
+        twins = twins_of(points, facets)
+    border = edge_nodes(facets, np.flatnonzero((twins < 0) & (facets.ravel() >= 0)))
+    return _Attempt(facets[facets[:, 0] >= 0], skipped, border.reshape(2, -1))
+
+
+def _mended(points: Floats, best: _Attempt) -> Indices:
+    """Inflate all the points together, and then each body that still has flaws."""
+    for degree in _DEGREES:
+        if len(points) < _LEAST_BODY or best.is_flawless:
+            return best.facets
+        if (thick := inflated(points, degree)) is not None:
+            best = min(best, _attempt(thick), key=lambda attempt: attempt.cost)
+        if (bodies := _large_bodies(points, best.facets)).max() > bodies.min():
+            parts = [bodies == body for body in np.unique(bodies)]
+            return np.vstack(
+                [np.flatnonzero(part)[_mended(points[part], best.on(part))] for part in parts]
+            )
+    return best.facets
+
+
+def _large_bodies(points: Floats, facets: Indices) -> Indices:
+    """For each node, its body, or the large one that is nearest to it."""
+    bodies = bodies_of(facets, len(points))
+    is_large = np.bincount(bodies)[bodies] >= _LEAST_BODY
+    if len(np.unique(bodies[is_large])) < 2:
+        return np.zeros_like(bodies)
+    scraps, firsts = np.unique(bodies[~is_large], return_index=True)
+    owners = np.arange(bodies.max() + 1)
+    nearest = KDTree(points[is_large], balanced_tree=False).query(points[~is_large][firsts])[1]
+    owners[scraps] = bodies[is_large][nearest]
+    return owners[bodies]
