@@ -187,6 +187,7 @@ class Build:
         eligible = self.covered[to] & (placement.shared < 0) & is_default
         self._overhangs[to] = overhang_rows(placement, rows, eligible)
         if to == "solid" and len(placement.nodes) == placement.front_count:
+            eligible[stencils.targets[self._overhangs[to].rows]] = False
             self._counterparts[to] = counterpart_rows(placement, stencils, rows, eligible)
 
     def _motion(self, to: str) -> csr_array:

@@ -39,7 +39,9 @@ def counterpart_rows(
     bodies = placement.target.bodies[placement.target.node_of[placement.nodes[order[chosen]]]]
     feet = (rows.points[chosen] - levers - rows.points[0]) / source.size
     normals = _true_normals(levers, source.facet_normals[facets])
-    slips = _slips(np.column_stack([feet, 100 * bodies]), normals, products(levers, normals), is_off)
+    slips = _slips(
+        np.column_stack([feet, 100 * bodies]), normals, products(levers, normals), is_off
+    )
     has_slipped = lengths(slips) > least
     chosen = chosen[has_slipped]
     own, numbers = rows.stencil_of_row[chosen], np.arange(len(chosen) + 1)
@@ -51,7 +53,9 @@ def counterpart_rows(
         numbers[:-1].astype(np.int32),
         stencils.target_coordinates[chosen],
     )
-    weights, _ = polyharmonic_weights(again, source.points, rows.points[chosen] - slips[has_slipped])
+    weights, _ = polyharmonic_weights(
+        again, source.points, rows.points[chosen] - slips[has_slipped]
+    )
     return OtherRows.of(chosen, again.nodes, weights)
 
 

@@ -6,6 +6,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ..arrays import Flags, Floats, Indices
+from ..vectors import directions
+from .cells import spans
 from .flips import peel_slivers, settle_all
 from .front import advance_front
 from .inflation import inflated
@@ -15,6 +17,8 @@ from .webs import without_webs
 
 _DEGREES = (2, 5)  # of a mid-surface: one that blades side by side can share, then a blade's own
 _LEAST_BODY = 50  # nodes; less is a scrap of its neighbour
+_UPRIGHT = 0.05  # sine of a facet against the direction of inflation
+_FEW_FLAWS = 3
 _LARGEST_HOLE = 12  # edges; a longer border may be an open end
 
 
@@ -30,12 +34,12 @@ class _Attempt(NamedTuple):
         return self.border.shape[1] + 2 * int(self.skipped.sum())
 
     @property
-    def is_flawless(self) -> bool:
-        """No node is left out, no border touches another, and there is no small hole."""
+    def flaws(self) -> int:
+        """Nodes left out, borders that touch, and small holes."""
         loops = components(len(self.skipped), *self.border)[self.border[0]]
         is_pinched = np.bincount(self.border.ravel()) > 2
         is_hole = np.unique(loops, return_counts=True)[1] <= _LARGEST_HOLE
-        return not (self.skipped.any() or is_pinched.any() or is_hole.any())
+        return int(self.skipped.sum() + is_pinched.sum() + is_hole.sum())
 
     def on(self, is_chosen: Flags) -> "_Attempt":
         numbers = (np.cumsum(is_chosen) - 1).astype(np.int32)
@@ -67,16 +71,27 @@ def _attempt(points: Floats) -> _Attempt:
 def _mended(points: Floats, best: _Attempt) -> Indices:
     """Inflate all the points together, and then each body that still has flaws."""
     for degree in _DEGREES:
-        if len(points) < _LEAST_BODY or best.is_flawless:
+        if len(points) < _LEAST_BODY or not best.flaws:
             return best.facets
         if (thick := inflated(points, degree)) is not None:
-            best = min(best, _attempt(thick), key=lambda attempt: attempt.cost)
+            attempt = _attempt(thick)
+            if attempt.cost < best.cost and attempt.flaws <= max(best.flaws / 2, _FEW_FLAWS):
+                best = attempt._replace(facets=_with_caps_settled(points, thick, attempt.facets))
         if (bodies := _large_bodies(points, best.facets)).max() > bodies.min():
             parts = [bodies == body for body in np.unique(bodies)]
             return np.vstack(
                 [np.flatnonzero(part)[_mended(points[part], best.on(part))] for part in parts]
             )
     return best.facets
+
+
+def _with_caps_settled(points: Floats, thick: Floats, facets: Indices) -> Indices:
+    """What is a sound triangle on an inflated cap is a sliver on the real one."""
+    is_cap = np.abs(directions(spans(thick, facets))[:, 2]) < _UPRIGHT
+    caps = facets[is_cap]
+    if len(caps):
+        settle_all(points, caps.ravel(), twins_of(points, caps))
+    return np.vstack([facets[~is_cap], caps])
 
 
 def _large_bodies(points: Floats, facets: Indices) -> Indices:

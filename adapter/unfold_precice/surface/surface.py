@@ -14,7 +14,15 @@ from .merging import merge_nodes
 from .ordering import in_tree_order
 from .reconstruction import corner_areas, reconstruct
 from .search import Tree, first_hits, tree_of
-from .topology import agreeing_flips, bodies_of, components, edge_nodes, joints, turned_over, twins_of
+from .topology import (
+    agreeing_flips,
+    bodies_of,
+    components,
+    edge_nodes,
+    joints,
+    turned_over,
+    twins_of,
+)
 
 _RAYS = 1000
 

@@ -24,7 +24,9 @@ def shorten_spans(source: Surface, stencils: Stencils) -> None:
     """In place, so that the nodes before and behind a target fill the gaps along its chord."""
     directions = _span_directions(source)
     if directions.any():
-        in_parallel(_shorten, len(stencils.nodes), source.points, source.bodies, directions, stencils)
+        in_parallel(
+            _shorten, len(stencils.nodes), source.points, source.bodies, directions, stencils
+        )
 
 
 def _span_directions(surface: Surface) -> Floats:
