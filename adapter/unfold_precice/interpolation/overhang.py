@@ -13,6 +13,7 @@ from .polyharmonic import MOST_AMPLIFICATION
 from .rows import NO_ROWS, OtherRows, Rows
 
 _LEAST_OVERHANG = 0.05  # of a source cell
+_FAR = 4.0
 _LEAST_SLANT = 0.3  # the share of a lever that runs along the target's surface
 _NODES, _CURVE_NODES = 40, 10
 _AVERTED = -0.5  # product of normals, below which a node belongs to the other face
@@ -29,14 +30,15 @@ def overhang_rows(placement: Placement, rows: Rows, eligible: Flags) -> OtherRow
     chosen = np.flatnonzero(eligible[order] & (rows.gaps > least))
     if not len(chosen):
         return NO_ROWS
-    walls = source.facet_normals[rows.facets[chosen]]
-    levers = rows.levers(rows.matrix, chosen)
     normals = _wide_normals(placement.target, placement.nodes[order[chosen]])
+    walls, corners = source.facet_normals[rows.facets[chosen]], source.facets[rows.facets[chosen]]
     normals[products(normals, walls) < _AVERTED] *= -1  # on the back of a shell
-    aside = np.sqrt(np.maximum(products(levers, levers) - products(levers, normals) ** 2, 0))
-    is_inside = products(levers, walls) < -0.7 * lengths(levers)
-    overhangs = ~is_inside & (aside > np.maximum(least[chosen], _LEAST_SLANT * lengths(levers)))
-    chosen, normals = chosen[overhangs], normals[overhangs]
+    is_past_edge = lengths(source.normals[corners]).min(axis=1) < _EDGE
+    feet = np.einsum("tk,tkd->td", placement.location.barycentric[order[chosen]], source.points[corners])
+    # A chart that wraps an edge may reach a target by a bulge that is not there.
+    overhangs = _reach(rows.levers(rows.matrix, chosen), normals, walls) > least[chosen]
+    overhangs |= is_past_edge & (_reach(rows.points[chosen] - feet, normals, walls) > _FAR * least[chosen])
+    chosen, normals = chosen[overhangs], normals[overhangs] * ~is_past_edge[overhangs, None]
     if not len(chosen):
         return NO_ROWS
     nodes, is_usable = _nodes_on_own_face(rows, chosen, normals)
@@ -48,6 +50,13 @@ def overhang_rows(placement: Placement, rows: Rows, eligible: Flags) -> OtherRow
     return OtherRows.of(chosen, nodes, weights)
 
 
+def _reach(arms: Floats, normals: Floats, walls: Floats) -> Floats:
+    """How far arms run along the target's surface; 0 if they run mostly off it, or inwards."""
+    aside = np.sqrt(np.maximum(products(arms, arms) - products(arms, normals) ** 2, 0))
+    is_outside = products(arms, walls) > -0.7 * lengths(arms)
+    return aside * (is_outside & (aside > _LEAST_SLANT * lengths(arms)))
+
+
 def _wide_normals(surface: Surface, given_nodes: Indices) -> Floats:
     """Means over two rings of facets, so that they are short on a blunt edge as on a sharp one."""
     of_facets = surface.normals[surface.facets[:, : 3 - surface.is_curve]].mean(axis=1)
@@ -55,13 +64,10 @@ def _wide_normals(surface: Surface, given_nodes: Indices) -> Floats:
 
 
 def _nodes_on_own_face(rows: Rows, chosen: Indices, normals: Floats) -> tuple[Indices, Flags]:
-    """Past an edge where the faces meet, both are its own."""
-    source = rows.source
-    count = _CURVE_NODES if source.is_curve else _NODES
+    """A normal of 0 admits both faces."""
+    count = _CURVE_NODES if rows.source.is_curve else _NODES
     nodes, is_usable = rows.nearest_nodes(chosen, 2 * count)
-    corners = source.facets[rows.facets[chosen]]
-    is_past_edge = lengths(source.normals[corners]).min(axis=1, keepdims=True) < _EDGE
-    is_usable &= is_past_edge | (products(source.normals[nodes], normals[:, None]) > _AVERTED)
+    is_usable &= products(rows.source.normals[nodes], normals[:, None]) > _AVERTED
     first = np.argsort(~is_usable, axis=1, kind="stable")[:, :count]
     return np.take_along_axis(nodes, first, 1), np.take_along_axis(is_usable, first, 1)
 

@@ -98,6 +98,18 @@ def folds(chart: Floats, patch: Patch, facet_count: int) -> bool:
 
 
 @routine
+def turned_share(chart: Floats, patch: Patch, facet_count: int) -> float:
+    """The part of a chart's area that is covered by facets turned over."""
+    net = total = 0.0
+    for facet in range(facet_count):
+        size = _signed_size(chart, patch.facets, facet)
+        if patch.facets[facet, 1] == patch.facets[facet, 2]:  # an arc grows both ways
+            size *= 1 if _signed_size(patch.flat, patch.facets, facet) > 0 else -1
+        net, total = net + size, total + abs(size)
+    return (1 - abs(net) / total) / 2
+
+
+@routine
 def smooth(points: Floats, patch: Patch, size: int, facet_count: int, scratch: Scratch) -> None:
     """Set `scratch.chart` to the fit of the coordinates by x, y and z.
 

@@ -124,16 +124,17 @@ def _chart(
             size, facet_count, hinge_count = grow_patch(surface, patch, seed, centre, least_cosine)
             align(patch, size, hinge_count, scratch.matrix)
         smooth(surface.points, patch, size, facet_count, scratch)
-        if folds(scratch.chart, patch, facet_count):
-            continue
-        bend = 1.0
+        is_folded, bend = folds(scratch.chart, patch, facet_count), 1.0
         for facet in range(facet_count):
             normal = row(surface.normals, patch.facets[facet, 3])
             bend = min(bend, dot(normal, row(surface.normals, seed // 3)))
-        if bend > _BENT:
+        if bend > _BENT and not is_folded:
             return size
-        misfit = follow_nose(surface.points, surface.normals, patch, size, facet_count, scratch)
-        if misfit < _MOST_MISFIT or bend > _SMOOTH or least_cosine == _SMOOTH:
+        misfit, is_nose = follow_nose(
+            surface.points, surface.normals, patch, size, facet_count, scratch
+        )
+        is_smooth = misfit < _MOST_MISFIT or bend > _SMOOTH or least_cosine == _SMOOTH
+        if is_nose or (is_smooth and not is_folded):
             stretch_across_bend(surface.normals, patch, size, facet_count, scratch.chart)
             return size
     for node in range(size):  # too curled for any smooth chart: keep the aligned coordinates

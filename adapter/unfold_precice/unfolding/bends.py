@@ -5,26 +5,19 @@ from math import sqrt
 from ..arrays import Floats
 from ..compiled import routine, wide
 from ..linear import add_row, cholesky, fit, gram, inner
-from ..vectors import along, dot, row
-from .alignment import Scratch, folds, whiten
+from ..vectors import along, dot, minus, row
+from .alignment import Scratch, turned_share, whiten
 from .patches import Patch
 
-_LEAST_GAIN = 0.08  # a shear must cut the squared misfit to this share, or it only fits noise
-_TURN_LENGTH = 15.0  # squared chart radii that a turn of the normal by one radian counts for
-
-
-@routine
-def _quadratic_error(chart: Floats, size: int, scratch: Scratch) -> float:
-    """Fit the height by a quadratic in u and v; leaves its terms in the scratch space."""
-    basis = scratch.basis
-    for node in range(size):
-        u, v = chart[0, node], chart[1, node]
-        basis[0, node], basis[1, node], basis[2, node] = 1.0, u, v
-        basis[3, node], basis[4, node], basis[5, node] = u * u, u * v, v * v
-    count = wide(6)
-    gram(scratch.matrix, basis, basis, count, size)
-    cholesky(scratch.matrix, count, 1e-6)
-    return fit(basis, count, size, chart, wide(2), scratch.matrix, scratch.coefficients)
+_HEIGHT = 0.18  # what a patch's height counts for, against its radius of 1
+_STEPS = 15
+_MOMENTUM = 0.7
+_DAMPING = 0.03
+_LEAST_MISFIT = 0.005  # a chart this close to a paraboloid is left as it is
+_MOST_LEFT = 0.017  # and one that ends further off has no nose under it
+_LEAST_GAIN = 0.5
+_MOST_TURNED = 0.03  # share of a chart's area
+_TURN_LENGTH = 9.0  # squared chart radii that a turn of the normal by one radian counts for
 
 
 @routine
@@ -45,50 +38,72 @@ def _set_height(
     fit(basis, count, size, chart, height, scratch.matrix, scratch.coefficients)
     for term in range(3):
         add_row(chart, height, -scratch.coefficients[0, term], basis, term, size)
-    scale = sqrt(size / (inner(chart, height, chart, height, size) + 1e-300))
+    scale = _HEIGHT * sqrt(size / (inner(chart, height, chart, height, size) + 1e-300))
     for node in range(size):
         chart[2, node] *= scale
 
 
 @routine
+def _fit_quadratic(size: int, scratch: Scratch) -> float:
+    """Of the trial coordinates, to each of the chart's three rows. Returns the RMS misfit."""
+    basis, trial, count, error = scratch.basis, scratch.trial, wide(6), 0.0
+    for node in range(size):
+        u, v = trial[0, node], trial[1, node]
+        basis[0, node], basis[1, node], basis[2, node] = 1.0, u, v
+        basis[3, node], basis[4, node], basis[5, node] = u * u, u * v, v * v
+    gram(scratch.matrix, basis, basis, count, size)
+    cholesky(scratch.matrix, count, 1e-6)
+    for axis in range(3):
+        error += fit(basis, count, size, scratch.chart, axis, scratch.matrix, scratch.coefficients)
+        for term in range(6):
+            scratch.coefficients[1 + term, axis] = scratch.coefficients[0, term]
+    return sqrt(max(error, 0.0) / size)
+
+
+@routine
+def _slide(size: int, scratch: Scratch, momentum: float) -> None:
+    """Move each node's trial coordinates towards its closest point on the fitted quadratic."""
+    chart, trial, terms = scratch.chart, scratch.trial, scratch.coefficients
+    one, of_u, of_v = row(terms, 1), row(terms, 2), row(terms, 3)
+    of_uu, of_uv, of_vv = row(terms, 4), row(terms, 5), row(terms, 6)
+    for node in range(size):
+        u, v = trial[0, node], trial[1, node]
+        by_u = along(along(of_u, 2 * u, of_uu), v, of_uv)
+        by_v = along(along(of_v, 2 * v, of_vv), u, of_uv)
+        point = along(along(one, u / 2, along(of_u, 1.0, by_u)), v / 2, along(of_v, 1.0, by_v))
+        miss = minus((chart[0, node], chart[1, node], chart[2, node]), point)
+        uu, uv, vv = dot(by_u, by_u) + _DAMPING, dot(by_u, by_v), dot(by_v, by_v) + _DAMPING
+        on_u, on_v, scale = dot(miss, by_u), dot(miss, by_v), 1 / (uu * vv - uv * uv)
+        trial[2, node] = momentum * trial[2, node] + scale * (vv * on_u - uv * on_v)
+        trial[3, node] = momentum * trial[3, node] + scale * (uu * on_v - uv * on_u)
+        trial[0, node], trial[1, node] = u + trial[2, node], v + trial[3, node]
+
+
+@routine
 def follow_nose(
     points: Floats, normals: Floats, patch: Patch, size: int, facet_count: int, scratch: Scratch
-) -> float:
-    """Shear the chart until the surface is a paraboloid over it; return how far it is from one.
+) -> tuple[float, bool]:
+    """Slide the nodes in the chart until the surface is a quadratic of it, if it can be.
 
-    A nose is a parabola over the direction across it, and the flow is smooth in that direction
-    too, while neither is smooth in arc length once the nose is sharper than its cells.
+    A nose is a parabola, and the flow is smooth in its parameter, while it is not in arc length
+    once the nose is sharper than its cells. Returns the misfit over the height, and if it slid.
     """
-    chart, trial, basis, terms = scratch.chart, scratch.trial, scratch.basis, scratch.coefficients
+    chart, trial = scratch.chart, scratch.trial
     _set_height(points, normals, patch.facets[0, 3], patch, size, scratch)
-    error, height, count = _quadratic_error(chart, size, scratch), wide(2), wide(8)
-    shear_u = shear_v = best_u = best_v = 0.0
-    least = _LEAST_GAIN * error
-    for _ in range(3):  # Gauss-Newton steps
-        for node in range(size):
-            u, v = basis[1, node], basis[2, node]
-            basis[6, node] = chart[2, node] * (terms[0, 1] + 2 * terms[0, 3] * u + terms[0, 4] * v)
-            basis[7, node] = chart[2, node] * (terms[0, 2] + 2 * terms[0, 5] * v + terms[0, 4] * u)
-        gram(scratch.matrix, basis, basis, count, size)
-        for term in (6, 7):
-            scratch.matrix[term, term] += 1e-4 * size + error
-        cholesky(scratch.matrix, count, 1e-6)
-        fit(basis, count, size, chart, height, scratch.matrix, terms)
-        shear_u, shear_v = shear_u + terms[0, 6], shear_v + terms[0, 7]
-        for node in range(size):
-            trial[0, node] = chart[0, node] + shear_u * chart[2, node]
-            trial[1, node] = chart[1, node] + shear_v * chart[2, node]
-            trial[2, node] = chart[2, node]
-        trial_error = _quadratic_error(trial, size, scratch)
-        if not trial_error < 0.7 * error or folds(trial, patch, facet_count):
-            break
-        error = trial_error
-        if error < least:
-            best_u, best_v = shear_u, shear_v
-    add_row(chart, wide(0), best_u, chart, height, size)
-    add_row(chart, wide(1), best_v, chart, height, size)
+    for node in range(size):
+        trial[0, node], trial[1, node] = chart[0, node], chart[1, node]
+        trial[2, node] = trial[3, node] = 0.0
+    first = misfit = _fit_quadratic(size, scratch)
+    for step in range(_STEPS if first > _LEAST_MISFIT else 0):
+        _slide(size, scratch, _MOMENTUM * (step < _STEPS - 2))
+        misfit = _fit_quadratic(size, scratch)
+    is_nose = misfit < min(_MOST_LEFT, _LEAST_GAIN * first)
+    if not is_nose or turned_share(trial, patch, facet_count) > _MOST_TURNED:
+        return first / _HEIGHT, False
+    for node in range(size):
+        chart[0, node], chart[1, node] = trial[0, node], trial[1, node]
     whiten(chart, size, patch.facets, facet_count)
-    return sqrt(max(error, 0.0) / size)
+    return misfit / _HEIGHT, True
 
 
 @routine
