@@ -1,6 +1,7 @@
 """Triangles for scattered points: an advancing front, run again where it leaves flaws."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -18,28 +19,35 @@ from .webs import without_webs
 _DEGREES = (2, 5)  # of a mid-surface: one that blades side by side can share, then a blade's own
 _LEAST_BODY = 50  # nodes; less is a scrap of its neighbour
 _UPRIGHT = 0.05  # sine of a facet against the direction of inflation
-_FEW_FLAWS = 3
+_FLAW_WEIGHT = 10
 _LARGEST_HOLE = 12  # edges; a longer border may be an open end
 
 
-class _Attempt(NamedTuple):
+@dataclass(frozen=True)
+class _Attempt:
     """`skipped` are the nodes that the front left out; `border` (2, b) holds the open edges."""
 
     facets: Indices
     skipped: Flags
     border: Indices
 
-    @property
-    def cost(self) -> int:
-        return self.border.shape[1] + 2 * int(self.skipped.sum())
-
-    @property
+    @cached_property
     def flaws(self) -> int:
         """Nodes left out, borders that touch, and small holes."""
         loops = components(len(self.skipped), *self.border)[self.border[0]]
         is_pinched = np.bincount(self.border.ravel()) > 2
         is_hole = np.unique(loops, return_counts=True)[1] <= _LARGEST_HOLE
         return int(self.skipped.sum() + is_pinched.sum() + is_hole.sum())
+
+    @cached_property
+    def disorder(self) -> int:
+        """Where the space suits the nodes' spacing, most of them have six facets."""
+        excess = np.bincount(self.facets.ravel(), minlength=len(self.skipped)) - 6
+        excess[self.border] = 0
+        return int((excess**2).sum()) + self.border.shape[1] + _FLAW_WEIGHT * self.flaws
+
+    def beats(self, other: "_Attempt") -> bool:
+        return self.disorder < 0.97 * other.disorder and self.flaws <= 1.25 * other.flaws + 2
 
     def on(self, is_chosen: Flags) -> "_Attempt":
         numbers = (np.cumsum(is_chosen) - 1).astype(np.int32)
@@ -75,8 +83,8 @@ def _mended(points: Floats, best: _Attempt) -> Indices:
             return best.facets
         if (thick := inflated(points, degree)) is not None:
             attempt = _attempt(thick)
-            if attempt.cost < best.cost and attempt.flaws <= max(best.flaws / 2, _FEW_FLAWS):
-                best = attempt._replace(facets=_with_caps_settled(points, thick, attempt.facets))
+            if attempt.beats(best):
+                best = replace(attempt, facets=_with_caps_settled(points, thick, attempt.facets))
         if (bodies := _large_bodies(points, best.facets)).max() > bodies.min():
             parts = [bodies == body for body in np.unique(bodies)]
             return np.vstack(
