@@ -14,6 +14,7 @@ from .interpolation.loading import Loading
 from .interpolation.motion import motion_weights
 from .interpolation.overhang import overhang_rows
 from .interpolation.polyharmonic import polyharmonic_weights
+from .interpolation.ringing import damp_ringing
 from .interpolation.rows import NO_ROWS, OtherRows, Rows, rows_of
 from .mesh import Mesh
 from .operators.assembly import assemble
@@ -181,6 +182,7 @@ class Build:
         is_default = self.settings.interpolation == "polyharmonic"
         if is_default:
             weights = polyharmonic_weights(stencils, placement.source.points, placement.points)
+            damp_ringing(placement, stencils, *weights)
         else:
             weights = least_squares_weights(stencils, self.settings.fit_nodes)
         rows = self.rows[to] = rows_of(placement, stencils, *weights, self.covered[to])

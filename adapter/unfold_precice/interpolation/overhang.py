@@ -34,10 +34,14 @@ def overhang_rows(placement: Placement, rows: Rows, eligible: Flags) -> OtherRow
     walls, corners = source.facet_normals[rows.facets[chosen]], source.facets[rows.facets[chosen]]
     normals[products(normals, walls) < _AVERTED] *= -1  # on the back of a shell
     is_past_edge = lengths(source.normals[corners]).min(axis=1) < _EDGE
-    feet = np.einsum("tk,tkd->td", placement.location.barycentric[order[chosen]], source.points[corners])
+    feet = np.einsum(
+        "tk,tkd->td", placement.location.barycentric[order[chosen]], source.points[corners]
+    )
     # A chart that wraps an edge may reach a target by a bulge that is not there.
     overhangs = _reach(rows.levers(rows.matrix, chosen), normals, walls) > least[chosen]
-    overhangs |= is_past_edge & (_reach(rows.points[chosen] - feet, normals, walls) > _FAR * least[chosen])
+    overhangs |= is_past_edge & (
+        _reach(rows.points[chosen] - feet, normals, walls) > _FAR * least[chosen]
+    )
     chosen, normals = chosen[overhangs], normals[overhangs] * ~is_past_edge[overhangs, None]
     if not len(chosen):
         return NO_ROWS

@@ -9,6 +9,8 @@ from ..linear import add_row, cholesky, inner, solve
 from ..vectors import Vector, along
 
 TERMS = 10  # of a cubic in two coordinates
+# Without a rough part in the kernel, two nodes close together get large weights of opposite sign.
+_ROUGHNESS = 5e-3
 _LEAST_TERM = 0.02  # of a term that the nodes must tell from the earlier ones, for it to count
 
 
@@ -39,10 +41,10 @@ def _monomials(u: float, v: float) -> tuple[float, ...]:
 def _set_kernels(
     target: Floats, i: int, nodes: Floats, size: int, u: float, v: float, quintic: bool
 ) -> None:
-    """-r^5 or r^3, which are positive definite on what the polynomials leave."""
+    """-r^5 or r^3, less a little of r. They are positive definite on what the polynomials leave."""
     for j in range(size):
         square = (nodes[0, j] - u) ** 2 + (nodes[1, j] - v) ** 2
-        target[i, j] = sqrt(square) * square * (-square if quintic else 1.0)
+        target[i, j] = sqrt(square) * (square * (-square if quintic else 1.0) - _ROUGHNESS)
 
 
 @routine
@@ -153,12 +155,10 @@ def surface_at(spline: Spline, size: int, u: float, v: float) -> tuple[Vector, V
     for j in range(size):
         du, dv = u - spline.nodes[0, j], v - spline.nodes[1, j]
         square = du * du + dv * dv
-        cube, coefficients = -sqrt(square) * square, (surface[0, j], surface[1, j], surface[2, j])
-        point = along(point, cube * square, coefficients)
-        by_u, by_v = (
-            along(by_u, 5 * cube * du, coefficients),
-            along(by_v, 5 * cube * dv, coefficients),
-        )
+        radius, coefficients = sqrt(square), (surface[0, j], surface[1, j], surface[2, j])
+        point = along(point, -radius * (square * square + _ROUGHNESS), coefficients)
+        slope = -5 * radius * square - _ROUGHNESS / (radius + 1e-300)
+        by_u, by_v = along(by_u, slope * du, coefficients), along(by_v, slope * dv, coefficients)
     values = _monomials(u, v)
     slopes_u = (0.0, 1.0, 0.0, 2 * u, v, 0.0, 3 * u * u, 2 * u * v, v * v, 0.0)
     slopes_v = (0.0, 0.0, 1.0, 0.0, u, 2 * v, 0.0, u * u, 2 * u * v, 3 * v * v)
