@@ -11,7 +11,7 @@ from ..vectors import directions
 from .cells import spans
 from .flips import peel_slivers, settle_all
 from .front import advance_front
-from .inflation import inflated
+from .inflation import inflated_blade
 from .insertion import with_left_out_nodes
 from .topology import bodies_of, components, edge_nodes, twins_of
 from .webs import without_webs
@@ -81,7 +81,7 @@ def _mended(points: Floats, best: _Attempt) -> Indices:
     for degree in _DEGREES:
         if len(points) < _LEAST_BODY or not best.flaws:
             return best.facets
-        if (thick := inflated(points, degree)) is not None:
+        if (thick := inflated_blade(points, degree)) is not None:
             attempt = _attempt(thick)
             if attempt.beats(best):
                 best = replace(attempt, facets=_with_caps_settled(points, thick, attempt.facets))

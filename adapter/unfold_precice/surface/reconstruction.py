@@ -8,27 +8,47 @@ from ..vectors import distance, minus, row
 from .cells import are_segments, equal_shares
 from .curves import extrusions, trace_curve
 from .flips import cosine_at
+from .inflation import inflated_section
 from .meshing import triangulate
 from .stacks import loft_sections
 from .topology import following
 from .webs import without_webs
 
+_FEWEST_TO_INFLATE = 12
+
 
 def reconstruct(points: Floats, dimension: int) -> tuple[Indices, bool]:
     """Facets on points in spatial order, and whether they are oriented already."""
     for pairs, _ in extrusions(points) if dimension == 3 else []:
-        section = trace_curve(points[pairs[:, 0]], certain=False)
+        section = _outline(points[pairs[:, 0]], certain=False)
         if section is not None:
-            section = without_webs(points[pairs[:, 0]], section)
             (a, d), (b, c) = pairs[section[:, 0]].T, pairs[section[:, 1]].T
             return np.vstack([np.column_stack([a, b, c]), np.column_stack([c, d, a])]), False
-    curve = trace_curve(points, certain=dimension == 2)
+    curve = _outline(points, certain=dimension == 2)
     if curve is not None:
-        return without_webs(points, curve), False
+        return curve, False
     lofted = loft_sections(points)
     if lofted is not None:
         return without_webs(points, lofted), False
     return triangulate(points), True
+
+
+def _outline(points: Floats, certain: bool) -> Indices | None:
+    """Loose ends may mean that the curve has strayed from one face of a section to the other."""
+    if (curve := trace_curve(points, certain)) is None:
+        return None
+    curve = without_webs(points, curve)
+    loose = _loose_ends(curve, len(points))
+    if loose and len(points) >= _FEWEST_TO_INFLATE and (thick := inflated_section(points)) is not None:
+        again = trace_curve(thick, certain=True)
+        assert again is not None
+        again = without_webs(thick, again)
+        return again if _loose_ends(again, len(points)) <= loose else curve
+    return curve
+
+
+def _loose_ends(segments: Indices, node_count: int) -> int:
+    return int(np.abs(np.bincount(segments[:, :2].ravel(), minlength=node_count) - 2).sum())
 
 
 def corner_areas(points: Floats, facets: Indices, twins: Indices) -> Floats:
