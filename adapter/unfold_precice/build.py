@@ -34,7 +34,7 @@ from .transform import Transform
 from .unfolding.atlas import unfold_atlas
 from .unfolding.embedding import Chart, Embedding, Members, Stencils, nodes_in_use
 from .unfolding.patches import PATCH_NODES
-from .unfolding.span import shorten_spans
+from .unfolding.span import unfold_for_pressure
 
 _Unfolded = tuple[dict[str, Placement], dict[str, Stencils]]  # the rows as charted, and the charts
 
@@ -167,9 +167,11 @@ class Build:
                 f"{self.settings.fit_nodes}. Fit fewer, or choose the unfolding 'ltsa'."
             )
         charted = {side: on_section(self.placements[side]) for side in SIDES}
-        stencils = {side: unfold_atlas(one.source, one.location) for side, one in charted.items()}
-        shorten_spans(charted["solid"].source, stencils["solid"])
-        return charted, stencils
+        on_fluid, on_solid = charted["solid"], charted["fluid"]
+        return charted, {
+            "solid": unfold_for_pressure(on_fluid.source, on_fluid.location),
+            "fluid": unfold_atlas(on_solid.source, on_solid.location),
+        }
 
     def _jointly(self) -> _Unfolded:
         from .unfolding.joint.jointly import JointUnfolding  # its solvers are slow to import

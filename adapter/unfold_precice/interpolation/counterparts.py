@@ -4,10 +4,14 @@ Round a nose the closest point is not the same point of the blade, and the press
 steep. Where one affine deformation explains the gaps nearby, it is undone before projecting.
 """
 
+from math import sqrt
+
 import numpy as np
 from scipy.spatial import KDTree
 
 from ..arrays import Flags, Floats
+from ..compiled import kernel, wide
+from ..linear import cholesky, fit, gram, inner
 from ..surface.placement import Placement
 from ..unfolding.embedding import Stencils
 from ..vectors import directions, lengths, products
@@ -83,7 +87,9 @@ def _slips(places: Floats, normals: Floats, gaps: Floats, is_off: Flags) -> Floa
     centres, radii = places[near, :3].mean(axis=1), distances[:, -1:]
     offsets = (places[near, :3] - centres[:, None]) / radii[..., None]
     closeness = 1 - (distances / radii / 1.1) ** 2
-    translations, gradients, misfits = _fit(offsets, normals[near], gaps[near], closeness)
+    solutions = np.empty((len(near), len(_RIDGES)))
+    misfits = _fit(offsets, normals[near], gaps[near], closeness, solutions)
+    translations, gradients = solutions[:, 1:4], solutions[:, 4:].reshape(-1, 3, 3)
     trust = np.clip(2 - 2 * misfits / _MOST_MISFIT, 0, 1) * np.minimum(10 * spread[is_round], 1)
     fit_of_anchor = np.full(tree.n, -1)
     fit_of_anchor[anchors[trust > 0]] = np.flatnonzero(trust > 0)
@@ -99,14 +105,33 @@ def _slips(places: Floats, normals: Floats, gaps: Floats, is_off: Flags) -> Floa
     return slips
 
 
+@kernel
 def _fit(
-    offsets: Floats, normals: Floats, gaps: Floats, closeness: Floats
-) -> tuple[Floats, Floats, Floats]:
-    """Translations (a, 3) and gradients (a, 3, 3) whose normal parts are the gaps; and misfits."""
-    strains = (normals[..., None] * offsets[..., None, :]).reshape(*gaps.shape, 9)
-    terms = np.concatenate([np.ones((*gaps.shape, 1)), normals, strains], axis=2)
-    terms, goals = terms * closeness[..., None], gaps * closeness
-    transposed = terms.transpose(0, 2, 1)
-    solution = np.linalg.solve(transposed @ terms + np.diag(_RIDGES), transposed @ goals[..., None])
-    misfits = lengths((terms @ solution)[..., 0] - goals) / (lengths(goals) + 1e-300)
-    return solution[:, 1:4, 0], solution[:, 4:, 0].reshape(-1, 3, 3), misfits
+    offsets: Floats, normals: Floats, gaps: Floats, closeness: Floats, solutions: Floats
+) -> Floats:
+    """Fill `solutions` (a, 13), in the order of `_RIDGES`; return the share of the gaps missed."""
+    count, size = wide(len(_RIDGES)), wide(gaps.shape[1])
+    terms, matrix, result = (
+        np.zeros((count + 1, size)),
+        np.zeros((count, count)),
+        np.zeros((1, count)),
+    )
+    misfits = np.empty(len(gaps))
+    for anchor in range(len(gaps)):
+        for node in range(size):
+            terms[0, node] = weight = closeness[anchor, node]
+            terms[count, node] = weight * gaps[anchor, node]
+            for axis in range(3):
+                terms[1 + axis, node] = part = weight * normals[anchor, node, axis]
+                for way in range(3):
+                    terms[4 + 3 * axis + way, node] = part * offsets[anchor, node, way]
+        gram(matrix, terms, terms, count, size)
+        for term in range(count):
+            matrix[term, term] += _RIDGES[term]
+        cholesky(matrix, count, 0.0)
+        error = fit(terms, count, size, terms, count, matrix, result)
+        for term in range(count):
+            solutions[anchor, term] = result[0, term]
+            error -= _RIDGES[term] * result[0, term] ** 2
+        misfits[anchor] = sqrt(max(error, 0.0) / (inner(terms, count, terms, count, size) + 1e-300))
+    return misfits

@@ -12,7 +12,7 @@ from .spline import TERMS, Spline, factorise, fit_surface, surface_at, weights_a
 MOST_AMPLIFICATION = 5.0  # the sum of a row's absolute weights
 # For each of `FALLBACKS`: most nodes, polynomial terms, and sum of absolute weights. The first
 # sum is low because the quintic spline rings far from a jump where the cells are graded.
-_LEVELS = ((10**6, 10, 4.0), (16, 6, MOST_AMPLIFICATION), (9, 3, MOST_AMPLIFICATION))
+_LEVELS = ((10**6, 10, 4.2), (16, 6, MOST_AMPLIFICATION), (9, 3, MOST_AMPLIFICATION))
 _UNSET = -1
 _MOST_MOVE = 0.8  # from the closest point of the facets, in a chart of radius 1
 

@@ -11,15 +11,16 @@ from ..vectors import directions
 from .cells import spans
 from .flips import peel_slivers, settle_all
 from .front import advance_front
-from .inflation import inflated_blade
+from .inflation import inflated_blade, with_rows_spread
 from .insertion import with_left_out_nodes
 from .topology import bodies_of, components, edge_nodes, twins_of
 from .webs import without_webs
 
-_DEGREES = (2, 5)  # of a mid-surface: one that blades side by side can share, then a blade's own
 _LEAST_BODY = 50  # nodes; less is a scrap of its neighbour
 _UPRIGHT = 0.05  # sine of a facet against the direction of inflation
+_MOST_SKIPPED = 0.05
 _FLAW_WEIGHT = 10
+_GRID, _GRID_FLAWS = 0.2, 0.002  # irregularity and flaws, for each node
 _LARGEST_HOLE = 12  # edges; a longer border may be an open end
 
 
@@ -40,11 +41,21 @@ class _Attempt:
         return int(self.skipped.sum() + is_pinched.sum() + is_hole.sum())
 
     @cached_property
-    def disorder(self) -> int:
+    def irregularity(self) -> int:
         """Where the space suits the nodes' spacing, most of them have six facets."""
         excess = np.bincount(self.facets.ravel(), minlength=len(self.skipped)) - 6
         excess[self.border] = 0
-        return int((excess**2).sum()) + self.border.shape[1] + _FLAW_WEIGHT * self.flaws
+        return int((excess**2).sum())
+
+    @property
+    def disorder(self) -> int:
+        return self.irregularity + self.border.shape[1] + _FLAW_WEIGHT * self.flaws
+
+    @property
+    def is_sound(self) -> bool:
+        """A grid's few flaws are at its corners, and not worth another front."""
+        count = len(self.skipped)
+        return self.flaws <= count * _GRID_FLAWS * (self.irregularity < _GRID * count)
 
     def beats(self, other: "_Attempt") -> bool:
         return self.disorder < 0.97 * other.disorder and self.flaws <= 1.25 * other.flaws + 2
@@ -58,7 +69,12 @@ class _Attempt:
 
 def triangulate(points: Floats) -> Indices:
     """Oriented triangles (m, 3) on points in spatial order."""
-    return _mended(points, _attempt(points))
+    first = _attempt(points)
+    if first.skipped.mean() > _MOST_SKIPPED and (spread := with_rows_spread(points)) is not None:
+        again = _attempt(spread)
+        if again.beats(first):
+            return _mended(spread, again)
+    return _mended(points, first)
 
 
 def _attempt(points: Floats) -> _Attempt:
@@ -77,20 +93,18 @@ def _attempt(points: Floats) -> _Attempt:
 
 
 def _mended(points: Floats, best: _Attempt) -> Indices:
-    """Inflate all the points together, and then each body that still has flaws."""
-    for degree in _DEGREES:
-        if len(points) < _LEAST_BODY or not best.flaws:
-            return best.facets
-        if (thick := inflated_blade(points, degree)) is not None:
-            attempt = _attempt(thick)
-            if attempt.beats(best):
-                best = replace(attempt, facets=_with_caps_settled(points, thick, attempt.facets))
-        if (bodies := _large_bodies(points, best.facets)).max() > bodies.min():
-            parts = [bodies == body for body in np.unique(bodies)]
-            return np.vstack(
-                [np.flatnonzero(part)[_mended(points[part], best.on(part))] for part in parts]
-            )
-    return best.facets
+    """Inflate all the points together, which may join pieces or part them; then each body."""
+    bodies = _large_bodies(points, best.facets)
+    is_wanting = len(points) >= _LEAST_BODY and (bodies.any() or not best.is_sound)
+    if is_wanting and (thick := inflated_blade(points)) is not None:
+        attempt = _attempt(thick)
+        if attempt.beats(best):
+            best = replace(attempt, facets=_with_caps_settled(points, thick, attempt.facets))
+            bodies = _large_bodies(points, best.facets)
+    if not bodies.any() or best.is_sound:
+        return best.facets
+    parts = (bodies == body for body in range(bodies.max() + 1))
+    return np.vstack([np.flatnonzero(part)[_mended(points[part], best.on(part))] for part in parts])
 
 
 def _with_caps_settled(points: Floats, thick: Floats, facets: Indices) -> Indices:
@@ -103,7 +117,7 @@ def _with_caps_settled(points: Floats, thick: Floats, facets: Indices) -> Indice
 
 
 def _large_bodies(points: Floats, facets: Indices) -> Indices:
-    """For each node, its body, or the large one that is nearest to it."""
+    """For each node, the number of its body, or of the large one that is nearest to it."""
     bodies = bodies_of(facets, len(points))
     is_large = np.bincount(bodies)[bodies] >= _LEAST_BODY
     if len(np.unique(bodies[is_large])) < 2:
@@ -112,4 +126,4 @@ def _large_bodies(points: Floats, facets: Indices) -> Indices:
     owners = np.arange(bodies.max() + 1)
     nearest = KDTree(points[is_large], balanced_tree=False).query(points[~is_large][firsts])[1]
     owners[scraps] = bodies[is_large][nearest]
-    return owners[bodies]
+    return np.unique(owners[bodies], return_inverse=True)[1]

@@ -39,7 +39,11 @@ def _outline(points: Floats, certain: bool) -> Indices | None:
         return None
     curve = without_webs(points, curve)
     loose = _loose_ends(curve, len(points))
-    if loose and len(points) >= _FEWEST_TO_INFLATE and (thick := inflated_section(points)) is not None:
+    if (
+        loose
+        and len(points) >= _FEWEST_TO_INFLATE
+        and (thick := inflated_section(points)) is not None
+    ):
         again = trace_curve(thick, certain=True)
         assert again is not None
         again = without_webs(thick, again)

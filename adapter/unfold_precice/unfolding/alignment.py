@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..compiled import routine, wide
 from ..linear import add_row, cholesky, fit, gram, inner, solve
-from .patches import PATCH_NODES, Patch, edge_moments
+from .patches import WIDE_NODES, Patch, edge_moments
 
 _SHIFT = 1e-3  # of the alignment matrix, whose two flattest modes are the coordinates
 _MOST_FOLDED = 0.002  # share of a patch's area
@@ -23,7 +23,7 @@ class Scratch(NamedTuple):
 
 
 def empty_scratch() -> Scratch:
-    return Scratch(*np.zeros((5, PATCH_NODES, PATCH_NODES)))
+    return Scratch(*np.zeros((5, WIDE_NODES, WIDE_NODES)))
 
 
 @routine

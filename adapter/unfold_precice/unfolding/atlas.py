@@ -31,11 +31,13 @@ _CREASE = -0.5
 _RIM = 0.3
 _GENTLE = 0.8
 _SMOOTH = 0.92
+_LEAST_COSINES = (_CREASE, _CREASE, _GENTLE, _SMOOTH)  # the first for a wide patch alone
 _BENT = 0.995  # between any facet of a patch and its first
+_CURVED = 0.97
 _MOST_MISFIT = 0.15  # of a paraboloid, beyond which a crease is a true edge
 
 
-def unfold_atlas(source: Surface, location: Location) -> Stencils:
+def unfold_atlas(source: Surface, location: Location, most_nodes: int = PATCH_NODES) -> Stencils:
     surface = Facets(
         source.points,
         source.facets.ravel(),
@@ -54,7 +56,7 @@ def unfold_atlas(source: Surface, location: Location) -> Stencils:
         _first_of_fans(surface, fans)
     targets = np.argsort(fans, kind="stable").astype(np.int32)
     starts = np.flatnonzero(np.diff(fans[targets], prepend=-1, append=-1))
-    seeds, width = corners[targets[starts[:-1]]], CURVE_NODES if source.is_curve else PATCH_NODES
+    seeds, width = corners[targets[starts[:-1]]], CURVE_NODES if source.is_curve else most_nodes
     stencils = Stencils(
         np.zeros((len(seeds), width), np.int32),
         np.zeros(len(seeds), np.int32),
@@ -111,17 +113,20 @@ def _chart(
     surface: Facets,
     seed: int,
     centre: tuple[float, float],
-    is_curve: bool,
+    most_nodes: int,
     patch: Patch,
     scratch: Scratch,
 ) -> int:
     """Leave a chart about `seed` in the scratch space, and return its number of nodes."""
     size = facet_count = wide(0)
-    for least_cosine in (_CREASE, _GENTLE, _SMOOTH):
-        if is_curve:
+    for attempt in range(int(most_nodes <= PATCH_NODES), len(_LEAST_COSINES)):
+        least_cosine = _LEAST_COSINES[attempt]
+        if most_nodes == CURVE_NODES:
             size, facet_count, _ = grow_arc(surface, patch, seed, least_cosine)
         else:
-            size, facet_count, hinge_count = grow_patch(surface, patch, seed, centre, least_cosine)
+            size, facet_count, hinge_count = grow_patch(
+                surface, patch, seed, centre, least_cosine, PATCH_NODES if attempt else most_nodes
+            )
             align(patch, size, hinge_count, scratch.matrix)
         smooth(surface.points, patch, size, facet_count, scratch)
         is_folded, bend = folds(scratch.chart, patch, facet_count), 1.0
@@ -130,11 +135,14 @@ def _chart(
             bend = min(bend, dot(normal, row(surface.normals, seed // 3)))
         if bend > _BENT and not is_folded:
             return size
-        misfit, is_nose = follow_nose(
-            surface.points, surface.normals, patch, size, facet_count, scratch
-        )
-        is_smooth = misfit < _MOST_MISFIT or bend > _SMOOTH or least_cosine == _SMOOTH
-        if is_nose or (is_smooth and not is_folded):
+        is_sound = bend > _CURVED and not is_folded
+        if not is_sound:
+            misfit, is_sound = follow_nose(
+                surface.points, surface.normals, patch, size, facet_count, scratch
+            )
+            is_smooth = misfit < _MOST_MISFIT or bend > _SMOOTH or least_cosine == _SMOOTH
+            is_sound |= is_smooth and not is_folded and attempt > 0
+        if is_sound:
             stretch_across_bend(surface.normals, patch, size, facet_count, scratch.chart)
             return size
     for node in range(size):  # too curled for any smooth chart: keep the aligned coordinates
@@ -155,7 +163,7 @@ def _unfold(
     scratch: Scratch,
 ) -> None:
     """Fill these stencils. A target starts at its closest point, or at NaN if that is not in."""
-    is_curve, chart = stencils.nodes.shape[1] == CURVE_NODES, scratch.chart
+    chart = scratch.chart
     for stencil in range(start, stop):
         seed, first = seeds[stencil], stencils.targets[stencils.starts[stencil]]
         share = 1.0  # a chart for one place is centred on it, and others on their node
@@ -167,7 +175,7 @@ def _unfold(
             share * location.barycentric[first, (seed + 1) % 3],
             share * location.barycentric[first, (seed + 2) % 3],
         )
-        size = _chart(surface, seed, centre, is_curve, patch, scratch)
+        size = _chart(surface, seed, centre, stencils.nodes.shape[1], patch, scratch)
         stencils.sizes[stencil] = size
         for node in range(size):
             stencils.nodes[stencil, node] = patch.nodes[node]

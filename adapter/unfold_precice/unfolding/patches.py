@@ -12,7 +12,8 @@ from ..vectors import cross, distance, dot, minus, row
 
 PATCH_NODES = 24
 CURVE_NODES = 8
-MOST_FACETS = 3 * PATCH_NODES
+WIDE_NODES = 40  # for the pressure on a blade, whose shocks and peaks are a few cells wide
+MOST_FACETS = 3 * WIDE_NODES
 MOST_IN_FAN = 12
 
 
@@ -40,8 +41,8 @@ class Patch(NamedTuple):
 
 def empty_patch() -> Patch:
     return Patch(
-        np.zeros(PATCH_NODES, np.int64),
-        np.zeros((2, PATCH_NODES)),
+        np.zeros(WIDE_NODES, np.int64),
+        np.zeros((2, WIDE_NODES)),
         np.zeros((MOST_FACETS, 4), np.int64),
         np.zeros((3 * MOST_FACETS, 4), np.int64),
         np.zeros((3 * MOST_FACETS, 4)),
@@ -106,7 +107,12 @@ def edge_moments(flat: Floats, a: int, b: int, c: int) -> tuple[float, float, fl
 
 @routine
 def grow_patch(
-    surface: Facets, patch: Patch, seed: int, centre: tuple[float, float], least_cosine: float
+    surface: Facets,
+    patch: Patch,
+    seed: int,
+    centre: tuple[float, float],
+    least_cosine: float,
+    most_nodes: int,
 ) -> tuple[int, int, int]:
     """Grow from corner `seed`; return the numbers of nodes, facets and hinges.
 
@@ -142,7 +148,7 @@ def grow_patch(
             a, b, c, edge = b, c, a, following(edge)
         is_new = False
         while not is_new:
-            if offer_count == 0 or size == PATCH_NODES or facet_count == MOST_FACETS:
+            if offer_count == 0 or size == most_nodes or facet_count == MOST_FACETS:
                 return size, facet_count, hinge_count
             best, least = 0, np.inf
             for slot in range(offer_count):

@@ -7,26 +7,30 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..compiled import kernel, routine
 from ..surface.cells import spans
+from ..surface.search import Location
 from ..surface.surface import Surface
 from ..threads import in_parallel
 from ..vectors import Vector, along, dot, lengths, minus, row, sums_at
+from .atlas import unfold_atlas
 from .embedding import Stencils
+from .patches import WIDE_NODES
 
 _MOST_OPEN = 0.3  # the length of a body's mean normal
 _MOST_ROUND = 0.2  # the normals' variance along the chord, over that through the thickness
 _MOST_TAPERED = 0.5  # and along the span, over that along the chord
-_SHORTEST = 0.55
+_SHORTEST = 0.5
 _ENOUGH_ASPECT = 4.0  # cells this long in the span have shortened their chart already
 _LEAST_TANGENT = 0.8  # squared cosine between the span and a chart; a tip cap has less
 
 
-def shorten_spans(source: Surface, stencils: Stencils) -> None:
-    """In place, so that the nodes before and behind a target fill the gaps along its chord."""
+def unfold_for_pressure(source: Surface, location: Location) -> Stencils:
+    """On blades, the nodes above and below a target then fill the gaps along its chord."""
     directions = _span_directions(source)
-    if directions.any():
-        in_parallel(
-            _shorten, len(stencils.nodes), source.points, source.bodies, directions, stencils
-        )
+    if not directions.any():
+        return unfold_atlas(source, location)
+    stencils = unfold_atlas(source, location, WIDE_NODES)
+    in_parallel(_shorten, len(stencils.nodes), source.points, source.bodies, directions, stencils)
+    return stencils
 
 
 def _span_directions(surface: Surface) -> Floats:
