@@ -13,45 +13,52 @@ from .polyharmonic import MOST_AMPLIFICATION
 from .rows import NO_ROWS, OtherRows, Rows
 
 _LEAST_OVERHANG = 0.05  # of a source cell
-_FAR = 4.0
+_FAR = 4.0  # times that
+_STUCK = 0.7  # the share of a gap that a chart leaves, from which on it has failed
 _LEAST_SLANT = 0.3  # the share of a lever that runs along the target's surface
 _NODES, _CURVE_NODES = 40, 10
 _AVERTED = -0.5  # product of normals, below which a node belongs to the other face
 _EDGE = 0.6  # the length of a mean normal, below which its node is on a sharp edge
 _SLOPE_RIDGE = 1e-3  # nodes in one plane say nothing of the slope off it
-_SMOOTHINGS = 1e-3 * 4.0 ** np.arange(8)
+_SMOOTHINGS = 1e-3 * 4.0 ** np.arange(6)
 _BATCH = 1000
 
 
 def overhang_rows(placement: Placement, rows: Rows, eligible: Flags) -> OtherRows:
     """Among the placement's `eligible` rows. A gap straight off a wall is no overhang."""
-    source, order = rows.source, rows.stencils.targets
-    least = _LEAST_OVERHANG * source.facet_sizes[rows.facets]
-    chosen = np.flatnonzero(eligible[order] & (rows.gaps > least))
-    if not len(chosen):
-        return NO_ROWS
-    normals = _wide_normals(placement.target, placement.nodes[order[chosen]])
-    walls, corners = source.facet_normals[rows.facets[chosen]], source.facets[rows.facets[chosen]]
-    normals[products(normals, walls) < _AVERTED] *= -1  # on the back of a shell
-    is_past_edge = lengths(source.normals[corners]).min(axis=1) < _EDGE
-    feet = np.einsum(
-        "tk,tkd->td", placement.location.barycentric[order[chosen]], source.points[corners]
-    )
-    # A chart that wraps an edge may reach a target by a bulge that is not there.
-    overhangs = _reach(rows.levers(rows.matrix, chosen), normals, walls) > least[chosen]
-    overhangs |= is_past_edge & (
-        _reach(rows.points[chosen] - feet, normals, walls) > _FAR * least[chosen]
-    )
-    chosen, normals = chosen[overhangs], normals[overhangs] * ~is_past_edge[overhangs, None]
+    least = _LEAST_OVERHANG * rows.source.facet_sizes[rows.facets]
+    chosen = np.flatnonzero(eligible[rows.stencils.targets] & (rows.gaps > least))
+    if len(chosen):
+        chosen, normals = _overhanging(placement, rows, chosen, least[chosen])
     if not len(chosen):
         return NO_ROWS
     nodes, is_usable = _nodes_on_own_face(rows, chosen, normals)
     weights = np.zeros(nodes.shape)
     for start in range(0, len(chosen), _BATCH):
         part = slice(start, start + _BATCH)
-        offsets = source.points[nodes[part]] - rows.points[chosen[part], None]
+        offsets = rows.source.points[nodes[part]] - rows.points[chosen[part], None]
         weights[part] = _spline_weights(offsets, is_usable[part])
     return OtherRows.of(chosen, nodes, weights)
+
+
+def _overhanging(
+    placement: Placement, rows: Rows, chosen: Indices, least: Floats
+) -> tuple[Indices, Floats]:
+    """Those of the `chosen` rows, and the way that each faces: none, past an edge of both faces."""
+    source, own = rows.source, rows.stencils.targets[chosen]
+    walls, corners = source.facet_normals[rows.facets[chosen]], source.facets[rows.facets[chosen]]
+    normals = _wide_normals(placement.target, placement.nodes[own])
+    normals[products(normals, walls) < _AVERTED] *= -1  # on the back of a shell
+    levers, barycentric = rows.levers(rows.matrix, chosen), placement.location.barycentric[own]
+    arms = rows.points[chosen] - np.einsum("tk,tkd->td", barycentric, source.points[corners])
+    is_past_edge = lengths(source.normals[corners]).min(axis=1) < _EDGE
+    overhangs = _reach(levers, normals, walls) > least
+    # A chart that wraps an edge may reach its target by a bulge that is not there.
+    overhangs |= is_past_edge & (_reach(arms, normals, walls) > _FAR * least)
+    # One that ends at a border continues the surface better than nodes in space do.
+    is_past_border = products(barycentric, source.on_border[corners]) > 0.999
+    overhangs &= ~is_past_border | (lengths(levers) > _STUCK * lengths(arms))
+    return chosen[overhangs], normals[overhangs] * ~is_past_edge[overhangs, None]
 
 
 def _reach(arms: Floats, normals: Floats, walls: Floats) -> Floats:

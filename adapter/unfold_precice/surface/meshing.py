@@ -19,7 +19,7 @@ from .webs import without_webs
 _LEAST_BODY = 50  # nodes; less is a scrap of its neighbour
 _UPRIGHT = 0.05  # sine of a facet against the direction of inflation
 _MOST_SKIPPED = 0.05
-_FLAW_WEIGHT = 10
+_BORDER_WEIGHT, _FLAW_WEIGHT = 3, 10
 _GRID, _GRID_FLAWS = 0.2, 0.002  # irregularity and flaws, for each node
 _LARGEST_HOLE = 12  # edges; a longer border may be an open end
 
@@ -49,7 +49,7 @@ class _Attempt:
 
     @property
     def disorder(self) -> int:
-        return self.irregularity + self.border.shape[1] + _FLAW_WEIGHT * self.flaws
+        return self.irregularity + _BORDER_WEIGHT * self.border.shape[1] + _FLAW_WEIGHT * self.flaws
 
     @property
     def is_sound(self) -> bool:

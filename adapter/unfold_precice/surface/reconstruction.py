@@ -8,10 +8,10 @@ from ..vectors import distance, minus, row
 from .cells import are_segments, equal_shares
 from .curves import extrusions, trace_curve
 from .flips import cosine_at
-from .inflation import inflated_section
+from .inflation import inflated_blade, inflated_section
 from .meshing import triangulate
 from .stacks import loft_sections
-from .topology import following
+from .topology import bodies_of, following
 from .webs import without_webs
 
 _FEWEST_TO_INFLATE = 12
@@ -29,7 +29,7 @@ def reconstruct(points: Floats, dimension: int) -> tuple[Indices, bool]:
         return curve, False
     lofted = loft_sections(points)
     if lofted is not None:
-        return without_webs(points, lofted), False
+        return _trimmed(points, lofted), False
     return triangulate(points), True
 
 
@@ -49,6 +49,16 @@ def _outline(points: Floats, certain: bool) -> Indices | None:
         again = without_webs(thick, again)
         return again if _loose_ends(again, len(points)) <= loose else curve
     return curve
+
+
+def _trimmed(points: Floats, lofted: Indices) -> Indices:
+    """Between face centres a thin nose looks like a web, and the blade would fall apart."""
+    facets = without_webs(points, lofted)
+    has_parted = len(facets) < len(lofted) and (
+        bodies_of(facets, len(points)).max() > bodies_of(lofted, len(points)).max()
+    )
+    thick = inflated_blade(points) if has_parted else None
+    return facets if thick is None else without_webs(thick, lofted)
 
 
 def _loose_ends(segments: Indices, node_count: int) -> int:
