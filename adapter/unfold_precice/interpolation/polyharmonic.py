@@ -4,15 +4,24 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..compiled import kernel, routine, wide
+from ..quality import FALLBACKS
 from ..threads import in_parallel
 from ..unfolding.embedding import Stencils
 from ..vectors import Vector, dot, minus, row
-from .spline import TERMS, Spline, factorise, fit_surface, surface_at, weights_at
+from .spline import TERMS, Kernel, Spline, factorise, fit_surface, surface_at, weights_at
 
 MOST_AMPLIFICATION = 5.0  # the sum of a row's absolute weights
-# For each of `FALLBACKS`: most nodes, polynomial terms, and sum of absolute weights. The first
-# sum is low because the quintic spline rings far from a jump where the cells are graded.
-_LEVELS = ((10**6, 10, 4.2), (16, 6, MOST_AMPLIFICATION), (9, 3, MOST_AMPLIFICATION))
+_SMOOTHEST = 0.005
+# Tried in turn: most nodes, polynomial terms, roughness, and sum of absolute weights. The first
+# sum is lower because the smoothest spline rings far from a jump where the cells are graded.
+_ATTEMPTS = (
+    (10**6, 10, _SMOOTHEST, 4.2),
+    (10**6, 10, 0.03, 4.2),
+    (10**6, 10, 0.2, 4.2),
+    (16, 6, _SMOOTHEST, MOST_AMPLIFICATION),
+    (9, 3, 0.1, MOST_AMPLIFICATION),
+)
+_BARYCENTRIC = FALLBACKS.index("barycentric")
 _UNSET = -1
 _MOST_MOVE = 0.8  # from the closest point of the facets, in a chart of radius 1
 
@@ -28,7 +37,7 @@ def polyharmonic_weights(
     width = stencils.nodes.shape[1]
     weights = np.zeros((len(stencils.targets), width))
     is_empty = np.repeat(stencils.sizes == 0, np.diff(stencils.starts))
-    levels = np.where(is_empty, len(_LEVELS), _UNSET).astype(np.int8)
+    levels = np.where(is_empty, _BARYCENTRIC, _UNSET).astype(np.int8)
     size = max(width, TERMS)
 
     def interpolate(start: int, stop: int) -> None:
@@ -38,7 +47,7 @@ def polyharmonic_weights(
         _interpolate(start, stop, stencils, source, target, spline, weights, levels)
 
     in_parallel(interpolate, len(stencils.nodes))
-    levels[levels == _UNSET] = len(_LEVELS)
+    levels[levels == _UNSET] = _BARYCENTRIC
     return weights, levels
 
 
@@ -56,7 +65,7 @@ def _closest_point(
     """Damped Gauss-Newton steps from (u, v), each of which must come closer."""
     start_u, start_v, least, du, dv = u, v, np.inf, 0.0, 0.0
     for _ in range(8):
-        point, by_u, by_v = surface_at(spline, size, u + du, v + dv)
+        point, by_u, by_v = surface_at(spline, size, u + du, v + dv, _SMOOTHEST)
         miss = minus(goal, point)
         is_near = (u + du - start_u) ** 2 + (v + dv - start_v) ** 2 < _MOST_MOVE**2
         if not (dot(miss, miss) < least and is_near):
@@ -96,22 +105,23 @@ def _interpolate(
                 spline.surface[axis, node] = (
                     source[stencils.nodes[stencil, node], axis] - centre[axis]
                 )
-        for level, (most_nodes, term_count, most_sum) in enumerate(_LEVELS):
+        for attempt, (most_nodes, term_count, roughness, most_sum) in enumerate(_ATTEMPTS):
+            shape = Kernel(term_count, roughness)
             size, pending = min(wide(stencils.sizes[stencil]), most_nodes), False
-            rank = factorise(spline, size, term_count)
-            for axis in range(3 if level == 0 else 0):
+            rank = factorise(spline, size, shape)
+            for axis in range(3 if attempt == 0 else 0):
                 fit_surface(spline, size, rank, axis)
             for slot in range(stencils.starts[stencil], stencils.starts[stencil + 1]):
                 if levels[slot] != _UNSET:
                     continue
                 u, v = places[slot, 0], places[slot, 1]
-                if level == 0:
+                if attempt == 0:
                     goal = minus(row(target, stencils.targets[slot]), centre)
                     places[slot, 0], places[slot, 1] = u, v = _closest_point(
                         spline, size, goal, u, v
                     )
-                if weights_at(spline, size, rank, u, v, level == 0) <= most_sum:
-                    levels[slot] = max(level, _level_of(spline.kept, rank))
+                if weights_at(spline, size, rank, u, v, shape) <= most_sum:
+                    levels[slot] = _level_of(spline.kept, rank)
                     for node in range(size):
                         weights[slot, node] = spline.vectors[0, node]
                 else:

@@ -9,9 +9,17 @@ from ..linear import add_row, cholesky, inner, solve
 from ..vectors import Vector, along
 
 TERMS = 10  # of a cubic in two coordinates
-# Without a rough part in the kernel, two nodes close together get large weights of opposite sign.
-_ROUGHNESS = 5e-3
 _LEAST_TERM = 0.02  # of a term that the nodes must tell from the earlier ones, for it to count
+
+
+class Kernel(NamedTuple):
+    """-r^5 with a cubic, or else r^3, less `roughness` times r: definite on what the terms leave.
+
+    Without the rough part, two nodes close together get large weights of opposite sign.
+    """
+
+    term_count: int
+    roughness: float
 
 
 class Spline(NamedTuple):
@@ -39,12 +47,12 @@ def _monomials(u: float, v: float) -> tuple[float, ...]:
 
 @routine
 def _set_kernels(
-    target: Floats, i: int, nodes: Floats, size: int, u: float, v: float, quintic: bool
+    target: Floats, i: int, nodes: Floats, size: int, u: float, v: float, kernel: Kernel
 ) -> None:
-    """-r^5 or r^3, less a little of r. They are positive definite on what the polynomials leave."""
+    quintic = kernel.term_count == TERMS
     for j in range(size):
         square = (nodes[0, j] - u) ** 2 + (nodes[1, j] - v) ** 2
-        target[i, j] = sqrt(square) * (square * (-square if quintic else 1.0) - _ROUGHNESS)
+        target[i, j] = sqrt(square) * (square * (-square if quintic else 1.0) - kernel.roughness)
 
 
 @routine
@@ -53,7 +61,7 @@ def _reflect(values: Floats, i: int, reflections: Floats, k: int, size: int) -> 
 
 
 @routine
-def factorise(spline: Spline, size: int, term_count: int) -> int:
+def factorise(spline: Spline, size: int, kernel: Kernel) -> int:
     """Return how many polynomial terms the nodes determine."""
     terms, reflections, matrix, work = (
         spline.terms,
@@ -64,10 +72,10 @@ def factorise(spline: Spline, size: int, term_count: int) -> int:
     rank, first = wide(0), wide(0)
     for i in range(size):
         u, v = spline.nodes[0, i], spline.nodes[1, i]
-        _set_kernels(matrix, i, spline.nodes, size, u, v, term_count == TERMS)
+        _set_kernels(matrix, i, spline.nodes, size, u, v, kernel)
         for term, value in enumerate(_monomials(u, v)):
             terms[term, i] = value
-    for term in range(term_count):
+    for term in range(kernel.term_count):
         for i in range(size):
             reflections[rank, i] = terms[term, i] if i >= rank else 0.0
         rest = sqrt(inner(reflections, rank, reflections, rank, size))
@@ -77,7 +85,7 @@ def factorise(spline: Spline, size: int, term_count: int) -> int:
         reflections[rank, rank] += rest if reflections[rank, rank] > 0 else -rest
         for i in range(size):
             reflections[rank, i] *= scale
-        for later in range(term, term_count):
+        for later in range(term, kernel.term_count):
             _reflect(terms, later, reflections, rank, size)
         for i in range(size):
             work[0, i] = inner(matrix, i, reflections, rank, size)
@@ -100,10 +108,10 @@ def factorise(spline: Spline, size: int, term_count: int) -> int:
 
 
 @routine
-def weights_at(spline: Spline, size: int, rank: int, u: float, v: float, quintic: bool) -> float:
+def weights_at(spline: Spline, size: int, rank: int, u: float, v: float, kernel: Kernel) -> float:
     """Leave the weights in the first row of `spline.vectors`; return their absolute sum."""
     work, first, known, rest = spline.vectors, wide(0), wide(1), wide(2)
-    _set_kernels(work, first, spline.nodes, size, u, v, quintic)
+    _set_kernels(work, first, spline.nodes, size, u, v, kernel)
     monomials = _monomials(u, v)
     for k in range(rank):
         _reflect(work, first, spline.reflections, k, size)
@@ -148,7 +156,9 @@ def fit_surface(spline: Spline, size: int, rank: int, axis: int) -> None:
 
 
 @routine
-def surface_at(spline: Spline, size: int, u: float, v: float) -> tuple[Vector, Vector, Vector]:
+def surface_at(
+    spline: Spline, size: int, u: float, v: float, roughness: float
+) -> tuple[Vector, Vector, Vector]:
     """The point of the interpolated surface, and its derivatives by u and v."""
     surface = spline.surface
     point = by_u = by_v = (0.0, 0.0, 0.0)
@@ -156,8 +166,8 @@ def surface_at(spline: Spline, size: int, u: float, v: float) -> tuple[Vector, V
         du, dv = u - spline.nodes[0, j], v - spline.nodes[1, j]
         square = du * du + dv * dv
         radius, coefficients = sqrt(square), (surface[0, j], surface[1, j], surface[2, j])
-        point = along(point, -radius * (square * square + _ROUGHNESS), coefficients)
-        slope = -5 * radius * square - _ROUGHNESS / (radius + 1e-300)
+        point = along(point, -radius * (square * square + roughness), coefficients)
+        slope = -5 * radius * square - roughness / (radius + 1e-300)
         by_u, by_v = along(by_u, slope * du, coefficients), along(by_v, slope * dv, coefficients)
     values = _monomials(u, v)
     slopes_u = (0.0, 1.0, 0.0, 2 * u, v, 0.0, 3 * u * u, 2 * u * v, v * v, 0.0)
