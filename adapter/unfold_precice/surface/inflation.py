@@ -12,7 +12,7 @@ from ..arrays import Floats
 from ..vectors import directions, lengths, principal_axes, products
 
 _ENLARGEMENT = 16.0
-_MOST_THICKNESS = 0.4  # chords, before
+_MOST_THICKNESS = 0.6  # chords, before
 _SECTION_DEPTH, _BLADE_DEPTH = 0.5, 2.0  # and at most after
 _BLADE_DEGREES = (2, 5)  # blades side by side share the first, and the second bends between them
 _FLAT = 1e-9

@@ -1,23 +1,24 @@
 """Triangles for scattered points: an advancing front, run again where it leaves flaws."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from ..arrays import Flags, Floats, Indices
-from ..vectors import directions
+from ..vectors import directions, principal_axes, products
+from .bodies import LEAST_BODY, large_bodies, stacked_blades
 from .cells import spans
 from .flips import peel_slivers, settle_all
 from .front import advance_front
 from .inflation import inflated_blade, with_rows_spread
 from .insertion import with_left_out_nodes
-from .topology import bodies_of, components, edge_nodes, twins_of
+from .topology import components, edge_nodes, twins_of
 from .webs import without_webs
 
-_LEAST_BODY = 50  # nodes; less is a scrap of its neighbour
 _UPRIGHT = 0.05  # sine of a facet against the direction of inflation
+_END_ON = 0.8
 _MOST_SKIPPED = 0.05
 _BORDER_WEIGHT, _FLAW_WEIGHT = 3, 10
 _GRID, _GRID_FLAWS = 0.2, 0.002  # irregularity and flaws, for each node
@@ -53,12 +54,15 @@ class _Attempt:
 
     @property
     def is_sound(self) -> bool:
-        """A grid's few flaws are at its corners, and not worth another front."""
+        """A grid's few flaws are at its corners, unless it has handles: bridges between bodies."""
         count = len(self.skipped)
-        return self.flaws <= count * _GRID_FLAWS * (self.irregularity < _GRID * count)
+        euler = count - (len(self.facets) + self.border.shape[1]) // 2
+        is_grid = self.irregularity < _GRID * count
+        return euler >= -1 and self.flaws <= is_grid * _GRID_FLAWS * count
 
     def beats(self, other: "_Attempt") -> bool:
-        return self.disorder < 0.97 * other.disorder and self.flaws <= 1.25 * other.flaws + 2
+        most_flaws = 1.25 * other.flaws + 2 + len(self.skipped) / 4000
+        return self.disorder < 0.97 * other.disorder and self.flaws <= most_flaws
 
     def on(self, is_chosen: Flags) -> "_Attempt":
         numbers = (np.cumsum(is_chosen) - 1).astype(np.int32)
@@ -93,18 +97,32 @@ def _attempt(points: Floats) -> _Attempt:
 
 
 def _mended(points: Floats, best: _Attempt) -> Indices:
-    """Inflate all the points together, which may join pieces or part them; then each body."""
-    bodies = _large_bodies(points, best.facets)
-    is_wanting = len(points) >= _LEAST_BODY and (bodies.any() or not best.is_sound)
-    if is_wanting and (thick := inflated_blade(points)) is not None:
+    """Inflate all the points together, which may join pieces or part bodies; then each body."""
+    bodies = large_bodies(points, best.facets)
+    is_doubtful = bodies.any() or not best.is_sound or _has_lid(points, best.facets)
+    thick = inflated_blade(points) if is_doubtful and len(points) >= LEAST_BODY else None
+    if thick is not None:
         attempt = _attempt(thick)
+        stacked = stacked_blades(thick, attempt.facets)
+        if stacked.max() > bodies.max():
+            return _body_by_body(stacked, lambda part: triangulate(points[part]))
         if attempt.beats(best):
             best = replace(attempt, facets=_with_caps_settled(points, thick, attempt.facets))
-            bodies = _large_bodies(points, best.facets)
-    if not bodies.any() or best.is_sound:
+            bodies = large_bodies(points, best.facets)
+    if not bodies.any():
         return best.facets
+    return _body_by_body(bodies, lambda part: _mended(points[part], best.on(part)))
+
+
+def _body_by_body(bodies: Indices, facets_of: Callable[[Flags], Indices]) -> Indices:
     parts = (bodies == body for body in range(bodies.max() + 1))
-    return np.vstack([np.flatnonzero(part)[_mended(points[part], best.on(part))] for part in parts])
+    return np.vstack([np.flatnonzero(part)[facets_of(part)] for part in parts])
+
+
+def _has_lid(points: Floats, facets: Indices) -> bool:
+    """Whether any facet faces along the longest axis, as over the open end of a blade."""
+    facing = products(directions(spans(points, facets)), principal_axes(points)[0])
+    return bool((np.abs(facing) > _END_ON).any())
 
 
 def _with_caps_settled(points: Floats, thick: Floats, facets: Indices) -> Indices:
@@ -114,16 +132,3 @@ def _with_caps_settled(points: Floats, thick: Floats, facets: Indices) -> Indice
     if len(caps):
         settle_all(points, caps.ravel(), twins_of(points, caps))
     return np.vstack([facets[~is_cap], caps])
-
-
-def _large_bodies(points: Floats, facets: Indices) -> Indices:
-    """For each node, the number of its body, or of the large one that is nearest to it."""
-    bodies = bodies_of(facets, len(points))
-    is_large = np.bincount(bodies)[bodies] >= _LEAST_BODY
-    if len(np.unique(bodies[is_large])) < 2:
-        return np.zeros_like(bodies)
-    scraps, firsts = np.unique(bodies[~is_large], return_index=True)
-    owners = np.arange(bodies.max() + 1)
-    nearest = KDTree(points[is_large], balanced_tree=False).query(points[~is_large][firsts])[1]
-    owners[scraps] = bodies[is_large][nearest]
-    return np.unique(owners[bodies], return_inverse=True)[1]
