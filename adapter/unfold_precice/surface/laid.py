@@ -7,7 +7,7 @@ from ..compiled import routine
 from ..vectors import Vector, cross, distance, dot, minus, normal_of, row
 from .topology import following
 
-LEAST_COSINE = 0.4
+_SQUARE = 0.4  # cosine
 
 
 class Front(NamedTuple):
@@ -70,7 +70,7 @@ def is_taken(front: Front, node: int, normal: Vector, first_corner: int) -> bool
     corner = front.first_at_node[node]
     if not front.closed[node] or corner >= first_corner:
         return front.closed[node] != 0
-    while corner >= 0 and abs(dot(row(front.normals, corner // 3), normal)) < LEAST_COSINE:
+    while corner >= 0 and abs(dot(row(front.normals, corner // 3), normal)) < _SQUARE:
         corner = front.next_at_node[corner]
     return corner >= 0
 

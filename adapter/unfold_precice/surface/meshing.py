@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
-from ..vectors import directions, principal_axes, products
+from ..vectors import directions, lengths, principal_axes, products
 from .bodies import LEAST_BODY, large_bodies, stacked_blades
 from .cells import spans
 from .flips import peel_slivers, settle_all
@@ -18,7 +18,7 @@ from .topology import components, edge_nodes, twins_of
 from .webs import without_webs
 
 _UPRIGHT = 0.05  # sine of a facet against the direction of inflation
-_END_ON = 0.8
+_END_ON, _LEAST_LID = 0.8, 1e-4  # a cosine, and a share of the area
 _MOST_SKIPPED = 0.05
 _BORDER_WEIGHT, _FLAW_WEIGHT = 3, 10
 _GRID, _GRID_FLAWS = 0.2, 0.002  # irregularity and flaws, for each node
@@ -120,9 +120,10 @@ def _body_by_body(bodies: Indices, facets_of: Callable[[Flags], Indices]) -> Ind
 
 
 def _has_lid(points: Floats, facets: Indices) -> bool:
-    """Whether any facet faces along the longest axis, as over the open end of a blade."""
-    facing = products(directions(spans(points, facets)), principal_axes(points)[0])
-    return bool((np.abs(facing) > _END_ON).any())
+    """Whether some area faces along the longest axis, as over the open end of a blade."""
+    vectors = spans(points, facets)
+    areas, facing = lengths(vectors), np.abs(products(vectors, principal_axes(points)[0]))
+    return bool(areas[facing > _END_ON * areas].sum() > _LEAST_LID * areas.sum())
 
 
 def _with_caps_settled(points: Floats, thick: Floats, facets: Indices) -> Indices:

@@ -7,7 +7,6 @@ import numpy as np
 from ..compiled import routine, wide
 from ..vectors import Vector, along, cross, dot, minus, normal_of, row
 from .laid import (
-    LEAST_COSINE,
     Front,
     has_edge,
     is_taken,
@@ -19,6 +18,7 @@ _MOST_GROWTH = 3.0  # of edge length, beyond which a span is a hole or the way t
 # A face costs how far the ball sinks through it, plus these shares of its radius and of its step
 # off the last facet's plane, times a factor that grows with the bend.
 _SIZE_COST, _STEP_COST, _BEND_COST = 0.002, 0.4, 4.0
+_LEAST_COSINE = 0.6  # or a lid over a leaning end would take the last row of the other face
 _MOST_ROOM_BEHIND = 1.5  # over the room in front, where that is little
 
 
@@ -64,7 +64,7 @@ def _cost(front: Front, corner: int, apex: int, one: int, other: int, first_corn
     cosine, spacing = dot(normal, behind), max(front.spacing[a], front.spacing[b])
     if front.region_of_node[apex] == first_corner + 1:
         spacing = max(spacing, front.spacing[apex])
-    if cosine <= LEAST_COSINE:
+    if cosine <= _LEAST_COSINE:
         return np.inf
     longest = longest_edge(points, a, b, apex)
     if longest > _MOST_GROWTH * spacing or is_taken(front, apex, normal, first_corner):
