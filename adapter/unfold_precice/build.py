@@ -187,7 +187,8 @@ class Build:
             damp_ringing(placement, stencils, *weights)
         else:
             weights = least_squares_weights(stencils, self.settings.fit_nodes)
-        rows = self.rows[to] = rows_of(placement, stencils, *weights, self.covered[to])
+        self.rows[to] = rows_of(placement, stencils, *weights, self.covered[to])
+        rows = self.rows[to].in_plane()
         eligible = self.covered[to] & (placement.shared < 0) & is_default
         self._overhangs[to] = overhang_rows(placement, rows, eligible)
         if to == "solid" and len(placement.nodes) == placement.front_count:

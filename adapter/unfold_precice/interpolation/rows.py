@@ -1,6 +1,6 @@
 """The weights of one direction as sparse rows, with the safe rules where a chart gave none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from ..surface.placement import Placement
 from ..surface.search import Location
 from ..surface.surface import Surface
 from ..unfolding.embedding import Stencils
+from ..vectors import products
 
 _BARYCENTRIC = FALLBACKS.index("barycentric")
 
@@ -34,6 +35,17 @@ class Rows:
     def stencil_of_row(self) -> Indices:
         counts = np.diff(self.stencils.starts)
         return np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+
+    def in_plane(self) -> "Rows":
+        """With the targets moved into the plane of a curve: its depth is no gap."""
+        if not self.source.is_curve:
+            return self
+        normal = self.source.plane_normal
+        heights = products(
+            self.points - self.source.points[self.source.facets[self.facets, 0]], normal
+        )
+        gaps = np.sqrt(np.maximum(self.gaps**2 - heights**2, 0))
+        return replace(self, points=self.points - np.outer(heights, normal), gaps=gaps)
 
     def levers(self, matrix: csr_array, chosen: Indices | None = None) -> Floats:
         """From where the weights of `matrix` put each row, or each `chosen` one, to its target."""

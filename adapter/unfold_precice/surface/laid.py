@@ -7,7 +7,7 @@ from ..compiled import routine
 from ..vectors import Vector, cross, distance, dot, minus, normal_of, row
 from .topology import following
 
-_SQUARE = 0.4  # cosine
+_SQUARE = 0.4  # cosine, below which walls meet at a right angle
 
 
 class Front(NamedTuple):

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
-from ..vectors import directions, lengths, principal_axes, products
+from ..vectors import directions
 from .bodies import LEAST_BODY, large_bodies, stacked_blades
 from .cells import spans
 from .flips import peel_slivers, settle_all
@@ -18,7 +18,6 @@ from .topology import components, edge_nodes, twins_of
 from .webs import without_webs
 
 _UPRIGHT = 0.05  # sine of a facet against the direction of inflation
-_END_ON, _LEAST_LID = 0.8, 1e-4  # a cosine, and a share of the area
 _MOST_SKIPPED = 0.05
 _BORDER_WEIGHT, _FLAW_WEIGHT = 3, 10
 _GRID, _GRID_FLAWS = 0.2, 0.002  # irregularity and flaws, for each node
@@ -99,7 +98,7 @@ def _attempt(points: Floats) -> _Attempt:
 def _mended(points: Floats, best: _Attempt) -> Indices:
     """Inflate all the points together, which may join pieces or part bodies; then each body."""
     bodies = large_bodies(points, best.facets)
-    is_doubtful = bodies.any() or not best.is_sound or _has_lid(points, best.facets)
+    is_doubtful = bodies.any() or not best.is_sound
     thick = inflated_blade(points) if is_doubtful and len(points) >= LEAST_BODY else None
     if thick is not None:
         attempt = _attempt(thick)
@@ -117,13 +116,6 @@ def _mended(points: Floats, best: _Attempt) -> Indices:
 def _body_by_body(bodies: Indices, facets_of: Callable[[Flags], Indices]) -> Indices:
     parts = (bodies == body for body in range(bodies.max() + 1))
     return np.vstack([np.flatnonzero(part)[facets_of(part)] for part in parts])
-
-
-def _has_lid(points: Floats, facets: Indices) -> bool:
-    """Whether some area faces along the longest axis, as over the open end of a blade."""
-    vectors = spans(points, facets)
-    areas, facing = lengths(vectors), np.abs(products(vectors, principal_axes(points)[0]))
-    return bool(areas[facing > _END_ON * areas].sum() > _LEAST_LID * areas.sum())
 
 
 def _with_caps_settled(points: Floats, thick: Floats, facets: Indices) -> Indices:
