@@ -13,8 +13,7 @@ from .interpolation.least_squares import least_squares_weights
 from .interpolation.loading import Loading
 from .interpolation.motion import motion_weights
 from .interpolation.overhang import overhang_rows
-from .interpolation.polyharmonic import polyharmonic_weights
-from .interpolation.ringing import damp_ringing
+from .interpolation.polyharmonic import spline_weights
 from .interpolation.rows import NO_ROWS, OtherRows, Rows, rows_of
 from .mesh import Mesh
 from .operators.assembly import assemble
@@ -183,8 +182,7 @@ class Build:
     def _interpolate(self, to: str, placement: Placement, stencils: Stencils) -> None:
         is_default = self.settings.interpolation == "polyharmonic"
         if is_default:
-            weights = polyharmonic_weights(stencils, placement.source.points, placement.points)
-            damp_ringing(placement, stencils, *weights)
+            weights = spline_weights(placement, stencils, placement.points)
         else:
             weights = least_squares_weights(stencils, self.settings.fit_nodes)
         self.rows[to] = rows_of(placement, stencils, *weights, self.covered[to])

@@ -15,7 +15,7 @@ from ..linear import cholesky, fit, gram, inner
 from ..surface.placement import Placement
 from ..unfolding.embedding import Stencils
 from ..vectors import directions, lengths, products
-from .polyharmonic import polyharmonic_weights
+from .polyharmonic import spline_weights
 from .rows import NO_ROWS, OtherRows, Rows
 
 _ANCHORS_PER_BODY = 6000  # so that a fit reaches round the nose however fine the mesh
@@ -47,20 +47,18 @@ def counterpart_rows(
         np.column_stack([feet, 100 * bodies]), normals, products(levers, normals), is_off
     )
     has_slipped = lengths(slips) > least
-    chosen = chosen[has_slipped]
-    own, numbers = rows.stencil_of_row[chosen], np.arange(len(chosen) + 1)
+    chosen, goals = chosen[has_slipped], np.empty_like(rows.points)
+    goals[order[chosen]] = rows.points[chosen] - slips[has_slipped]
+    own = rows.stencil_of_row[chosen]
     again = Stencils(
         stencils.nodes[own],
         stencils.sizes[own],
         stencils.coordinates[own],
-        numbers,
-        numbers[:-1].astype(np.int32),
+        np.arange(len(chosen) + 1),
+        order[chosen],
         stencils.target_coordinates[chosen],
     )
-    weights, _ = polyharmonic_weights(
-        again, source.points, rows.points[chosen] - slips[has_slipped]
-    )
-    return OtherRows.of(chosen, again.nodes, weights)
+    return OtherRows.of(chosen, again.nodes, spline_weights(placement, again, goals)[0])
 
 
 def _true_normals(levers: Floats, facet_normals: Floats) -> Floats:
@@ -91,10 +89,10 @@ def _slips(places: Floats, normals: Floats, gaps: Floats, is_off: Flags) -> Floa
     misfits = _fit(offsets, normals[near], gaps[near], closeness, solutions)
     translations, gradients = solutions[:, 1:4], solutions[:, 4:].reshape(-1, 3, 3)
     trust = np.clip(2 - 2 * misfits / _MOST_MISFIT, 0, 1) * np.minimum(10 * spread[is_round], 1)
-    fit_of_anchor = np.full(tree.n, -1)
-    fit_of_anchor[anchors[trust > 0]] = np.flatnonzero(trust > 0)
     if not trust.any():
         return slips
+    fit_of_anchor = np.full(tree.n, -1)
+    fit_of_anchor[anchors[trust > 0]] = np.flatnonzero(trust > 0)
     fits = fit_of_anchor[tree.query(places)[1]]
     fitted, fits = np.flatnonzero(fits >= 0), fits[fits >= 0]
     offsets = (places[fitted, :3] - centres[fits]) / radii[fits]
@@ -111,12 +109,8 @@ def _fit(
 ) -> Floats:
     """Fill `solutions` (a, 13), in the order of `_RIDGES`; return the share of the gaps missed."""
     count, size = wide(len(_RIDGES)), wide(gaps.shape[1])
-    terms, matrix, result = (
-        np.zeros((count + 1, size)),
-        np.zeros((count, count)),
-        np.zeros((1, count)),
-    )
-    misfits = np.empty(len(gaps))
+    terms, misfits = np.zeros((count + 1, size)), np.empty(len(gaps))
+    matrix, result = np.zeros((count, count)), np.zeros((1, count))
     for anchor in range(len(gaps)):
         for node in range(size):
             terms[0, node] = weight = closeness[anchor, node]

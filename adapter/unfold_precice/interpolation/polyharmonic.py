@@ -5,9 +5,11 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..compiled import kernel, routine, wide
 from ..quality import FALLBACKS
+from ..surface.placement import Placement
 from ..threads import in_parallel
 from ..unfolding.embedding import Stencils
 from ..vectors import Vector, dot, minus, row
+from .ringing import damp_ringing
 from .spline import TERMS, Kernel, Spline, factorise, fit_surface, surface_at, weights_at
 
 MOST_AMPLIFICATION = 5.0  # the sum of a row's absolute weights
@@ -24,6 +26,15 @@ _ATTEMPTS = (
 _BARYCENTRIC = FALLBACKS.index("barycentric")
 _UNSET = -1
 _MOST_MOVE = 0.8  # from the closest point of the facets, in a chart of radius 1
+
+
+def spline_weights(
+    placement: Placement, stencils: Stencils, goals: Floats
+) -> tuple[Floats, Indices]:
+    """The default: `polyharmonic_weights` at the `goals` of the placement's rows, made safe."""
+    weights, levels = polyharmonic_weights(stencils, placement.source.points, goals)
+    damp_ringing(placement, stencils, weights, levels)
+    return weights, levels
 
 
 def polyharmonic_weights(

@@ -3,15 +3,19 @@
 import numpy as np
 
 from ..arrays import Floats, Indices
+from ..compiled import kernel, routine, wide
 from ..quality import FALLBACKS
 from ..surface.placement import Placement
+from ..surface.search import Location
+from ..threads import in_parallel
 from ..unfolding.embedding import Stencils
-from ..vectors import lengths, products
+from ..unfolding.patches import position
+from ..vectors import Vector, dot, lengths, row
 
-_BENT = 0.9  # the length of a mean normal, below which a node is on an edge or a coarse nose
-_EDGE = 0.8
-_SHARPENING = 3.0
-_MOST_RINGING = 0.4  # beyond the values at its facet, where the faces carry 1 and -1
+# Lengths of a mean normal, below which a node is on a coarse nose at least, or on an edge.
+_BENT, _EDGE = 0.9, 0.8
+_SHARPENING = 3.0  # of the product of normals, so that it jumps as the faces do
+_MOST_RINGING = 0.4  # beyond the values at a row's facet, where the faces carry 1 and -1
 _LINEAR = FALLBACKS.index("linear")
 
 
@@ -19,25 +23,60 @@ def damp_ringing(
     placement: Placement, stencils: Stencils, weights: Floats, levels: Indices
 ) -> None:
     """Blend rows with barycentric ones, in place, until such a jump leaves them near its values."""
-    source, location = placement.source, placement.location
-    is_bent = lengths(source.normals) < _BENT
-    is_near = is_bent[stencils.nodes].any(axis=1)
-    owners = np.repeat(np.arange(len(is_near), dtype=np.int32), np.diff(stencils.starts))
-    near = np.flatnonzero(is_near[owners] & weights.any(axis=1))
-    nodes, targets = stencils.nodes[owners[near]], stencils.targets[near]
-    facets = location.facet[targets]
-    is_corner = nodes[:, :, None] == source.facets[facets, None]
-    is_corner &= is_corner.cumsum(axis=1) == 1  # a short chart is padded with node 0
-    plain = products(is_corner, location.barycentric[targets, None])
-    faces = products(source.normals[nodes], source.facet_normals[facets, None])
-    faces, is_corner = np.clip(_SHARPENING * faces, -1, 1), is_corner.any(axis=2)
-    # Where a chart ends at a blunt edge, the corner's value is already half the other face's.
-    faces[(lengths(source.normals) < _EDGE)[nodes] & (faces.min(axis=1, keepdims=True) > -0.5)] = 0
-    mapped, linear = products(weights[near], faces), products(plain, faces)
-    lowest = faces.min(axis=1, where=is_corner, initial=1) - _MOST_RINGING
-    highest = faces.max(axis=1, where=is_corner, initial=-1) + _MOST_RINGING
-    allowed = np.clip(mapped, lowest, highest)
-    rings = (allowed != mapped) & (is_corner.sum(axis=1) == 3 - source.is_curve)
-    near, kept = near[rings], (allowed - linear)[rings] / (mapped - linear)[rings]
-    weights[near] = plain[rings] + kept[:, None] * (weights[near] - plain[rings])
-    levels[near] = np.maximum(levels[near], _LINEAR)
+    source = placement.source
+    near = np.flatnonzero((lengths(source.normals) < _BENT)[stencils.nodes].any(axis=1))
+    surface = source.facets, source.facet_normals, source.normals
+    in_parallel(_damp, len(near), near, stencils, placement.location, *surface, weights, levels)
+
+
+@routine
+def _set_faces(faces: Floats, normals: Floats, nodes: Indices, size: int, own: Vector) -> None:
+    """1 at the nodes of the face that points `own` way, -1 at the other's, 0 on a blunt corner."""
+    lowest = 1.0
+    for node in range(size):
+        faces[node] = min(max(_SHARPENING * dot(row(normals, nodes[node]), own), -1.0), 1.0)
+        lowest = min(lowest, faces[node])
+    for node in range(size if lowest > -0.5 else 0):
+        normal = row(normals, nodes[node])
+        faces[node] *= dot(normal, normal) >= _EDGE**2
+
+
+@kernel
+def _damp(
+    start: int,
+    stop: int,
+    chosen: Indices,
+    stencils: Stencils,
+    location: Location,
+    facets: Indices,
+    facet_normals: Floats,
+    normals: Floats,
+    weights: Floats,
+    levels: Indices,
+) -> None:
+    faces, corners = np.empty(weights.shape[1]), np.empty(3, np.int64)
+    for stencil in chosen[start:stop]:
+        nodes, size = stencils.nodes[stencil], wide(stencils.sizes[stencil])
+        for slot in range(stencils.starts[stencil], stencils.starts[stencil + 1]):
+            target = stencils.targets[slot]
+            facet = location.facet[target]
+            _set_faces(faces, normals, nodes, size, row(facet_normals, facet))
+            mapped, total, linear, lowest, highest = 0.0, 0.0, 0.0, 1.0, -1.0
+            for node in range(size):
+                mapped, total = (
+                    mapped + weights[slot, node] * faces[node],
+                    total + weights[slot, node],
+                )
+            for corner in range(3):
+                corners[corner] = node = position(nodes, size, wide(facets[facet, corner]))
+                linear += location.barycentric[target, corner] * faces[node]
+                lowest, highest = min(lowest, faces[node]), max(highest, faces[node])
+            allowed = min(max(mapped, lowest - _MOST_RINGING), highest + _MOST_RINGING)
+            if allowed == mapped or total == 0 or min(corners[0], corners[1], corners[2]) < 0:
+                continue
+            kept = (allowed - linear) / (mapped - linear)
+            for node in range(size):
+                weights[slot, node] *= kept
+            for corner in range(3):
+                weights[slot, corners[corner]] += (1 - kept) * location.barycentric[target, corner]
+            levels[slot] = max(levels[slot], _LINEAR)

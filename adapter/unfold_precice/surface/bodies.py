@@ -12,6 +12,12 @@ _BRIDGE = 1.3  # times the height that all but the few tallest facets stay under
 _FEW = 0.03
 
 
+def members(labels: Indices, count: int) -> list[Indices]:
+    """For each of `count` labels, where it occurs."""
+    ends = np.cumsum(np.bincount(labels, minlength=count))
+    return np.split(np.argsort(labels, kind="stable"), ends[:-1])
+
+
 def large_bodies(points: Floats, facets: Indices) -> Indices:
     """For each node, the number of its body, or of the large one that is nearest to it."""
     bodies = bodies_of(facets, len(points))
@@ -26,7 +32,7 @@ def large_bodies(points: Floats, facets: Indices) -> Indices:
 
 
 def stacked_blades(thick: Floats, facets: Indices) -> Indices:
-    """The same for inflated points, where bridges are tall; all 0 unless blades lie side by side."""
+    """Bodies of inflated points, where bridges are tall; all 0 unless they lie side by side."""
     heights = np.ptp(thick[facets, 2], axis=1)
     facets = facets[heights <= _BRIDGE * np.quantile(heights, 1 - _FEW)]
     bodies = large_bodies(thick, facets)

@@ -56,6 +56,11 @@ def extrusions(points: Floats) -> list[Extrusion]:
     return found
 
 
+def pair_numbers(pairs: Indices) -> Indices:
+    """For each node of an extrusion, the one of its `pairs` that holds it."""
+    return np.argsort(pairs.ravel()) // 2
+
+
 def trace_curve(points: Floats, certain: bool) -> Indices | None:
     """Unoriented segments; None unless the points are `certain` to be, or look like, a curve."""
     count = len(points)

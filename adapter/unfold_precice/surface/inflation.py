@@ -68,7 +68,7 @@ def _heights(plan: Floats, depths: Floats, degree: int) -> Floats:
     """What a polynomial of `plan` leaves of `depths`."""
     is_term = np.add.outer(range(degree + 1), range(degree + 1)) <= degree
     sample = slice(None, None, len(plan) // _SAMPLE + 1)
-    terms = chebvander2d(*plan[sample].T, [degree, degree])[:, is_term.ravel()]
+    terms = chebvander2d(plan[sample, 0], plan[sample, 1], [degree, degree])[:, is_term.ravel()]
     coefficients = np.zeros(is_term.shape)
     coefficients[is_term] = np.linalg.lstsq(terms, depths[sample], rcond=1e-4)[0]
-    return depths - chebval2d(*plan.T, coefficients)
+    return depths - chebval2d(plan[:, 0], plan[:, 1], coefficients)

@@ -1,6 +1,6 @@
 """Triangles for scattered points: an advancing front, run again where it leaves flaws."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Indices
 from ..vectors import directions
-from .bodies import LEAST_BODY, large_bodies, stacked_blades
+from .bodies import LEAST_BODY, large_bodies, members, stacked_blades
 from .cells import spans
 from .flips import peel_slivers, settle_all
 from .front import advance_front
@@ -18,7 +18,7 @@ from .topology import components, edge_nodes, twins_of
 from .webs import without_webs
 
 _UPRIGHT = 0.05  # sine of a facet against the direction of inflation
-_MOST_SKIPPED = 0.05
+_MOST_SKIPPED = 0.05  # of the nodes; more are skipped where rows of them are crowded
 _BORDER_WEIGHT, _FLAW_WEIGHT = 3, 10
 _GRID, _GRID_FLAWS = 0.2, 0.002  # irregularity and flaws, for each node
 _LARGEST_HOLE = 12  # edges; a longer border may be an open end
@@ -60,14 +60,24 @@ class _Attempt:
         return euler >= -1 and self.flaws <= is_grid * _GRID_FLAWS * count
 
     def beats(self, other: "_Attempt") -> bool:
+        """Clearly less disorder, for about as many flaws or fewer."""
         most_flaws = 1.25 * other.flaws + 2 + len(self.skipped) / 4000
         return self.disorder < 0.97 * other.disorder and self.flaws <= most_flaws
 
-    def on(self, is_chosen: Flags) -> "_Attempt":
-        numbers = (np.cumsum(is_chosen) - 1).astype(np.int32)
-        facets = self.facets[is_chosen[self.facets[:, 0]]]
-        border = self.border[:, is_chosen[self.border[0]]]
-        return _Attempt(numbers[facets], self.skipped[is_chosen], numbers[border])
+    def split(self, bodies: Indices) -> Iterator[tuple[Indices, "_Attempt"]]:
+        """The nodes of each body, and its part of the attempt in their numbers."""
+        numbers = np.empty(len(bodies), np.int32)
+        owners = bodies, bodies[self.facets[:, 0]], bodies[self.border[0]]
+        for nodes, facets, edges in zip(
+            *(members(one, bodies.max() + 1) for one in owners), strict=True
+        ):
+            numbers[nodes] = np.arange(len(nodes))
+            parts = (
+                numbers[self.facets[facets]],
+                self.skipped[nodes],
+                numbers[self.border[:, edges]],
+            )
+            yield nodes, _Attempt(*parts)
 
 
 def triangulate(points: Floats) -> Indices:
@@ -104,18 +114,14 @@ def _mended(points: Floats, best: _Attempt) -> Indices:
         attempt = _attempt(thick)
         stacked = stacked_blades(thick, attempt.facets)
         if stacked.max() > bodies.max():
-            return _body_by_body(stacked, lambda part: triangulate(points[part]))
+            blades = members(stacked, stacked.max() + 1)
+            return np.vstack([nodes[triangulate(points[nodes])] for nodes in blades])
         if attempt.beats(best):
             best = replace(attempt, facets=_with_caps_settled(points, thick, attempt.facets))
             bodies = large_bodies(points, best.facets)
     if not bodies.any():
         return best.facets
-    return _body_by_body(bodies, lambda part: _mended(points[part], best.on(part)))
-
-
-def _body_by_body(bodies: Indices, facets_of: Callable[[Flags], Indices]) -> Indices:
-    parts = (bodies == body for body in range(bodies.max() + 1))
-    return np.vstack([np.flatnonzero(part)[facets_of(part)] for part in parts])
+    return np.vstack([nodes[_mended(points[nodes], part)] for nodes, part in best.split(bodies)])
 
 
 def _with_caps_settled(points: Floats, thick: Floats, facets: Indices) -> Indices:

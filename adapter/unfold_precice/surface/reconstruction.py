@@ -39,16 +39,11 @@ def _outline(points: Floats, certain: bool) -> Indices | None:
         return None
     curve = without_webs(points, curve)
     loose = _loose_ends(curve, len(points))
-    if (
-        loose
-        and len(points) >= _FEWEST_TO_INFLATE
-        and (thick := inflated_section(points)) is not None
-    ):
-        again = trace_curve(thick, certain=True)
-        assert again is not None
-        again = without_webs(thick, again)
-        return again if _loose_ends(again, len(points)) <= loose else curve
-    return curve
+    thick = inflated_section(points) if loose and len(points) >= _FEWEST_TO_INFLATE else None
+    if thick is None or (again := trace_curve(thick, certain=True)) is None:
+        return curve
+    again = without_webs(thick, again)
+    return again if _loose_ends(again, len(points)) <= loose else curve
 
 
 def _trimmed(points: Floats, lofted: Indices) -> Indices:

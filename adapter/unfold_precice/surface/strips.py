@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..vectors import products
+from .curves import pair_numbers
 from .placement import Placement
 from .search import closest
 from .surface import Surface
@@ -31,4 +32,4 @@ def in_charts(surface: Surface, charted: Surface) -> Indices:
     """The node of `charted`, the surface itself or its section, that each node stands on."""
     if surface.section is None or not charted.is_curve:
         return np.arange(len(surface.points))
-    return np.argsort(surface.section.pairs.ravel()) // 2
+    return pair_numbers(surface.section.pairs)

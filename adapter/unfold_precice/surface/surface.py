@@ -9,7 +9,7 @@ from ..arrays import Flags, Floats, Indices
 from ..errors import InputError
 from ..vectors import directions, extent, lengths, principal_axes, sums_at
 from .cells import are_segments, facets_of, longest_edges, spans
-from .curves import extrusions
+from .curves import extrusions, pair_numbers
 from .merging import merge_nodes
 from .ordering import in_tree_order
 from .reconstruction import corner_areas, reconstruct
@@ -121,8 +121,7 @@ class Surface:
         if self.is_curve or not self.on_border.all():
             return None
         for pairs, depth in extrusions(self.points):
-            pair_of = np.argsort(pairs.ravel()) // 2
-            ends = np.sort(pair_of[self.facets], axis=1)
+            ends = np.sort(pair_numbers(pairs)[self.facets], axis=1)
             if ((ends[:, 0] == ends[:, 1]) != (ends[:, 1] == ends[:, 2])).all():
                 edges = np.unique(ends[:, ::2], axis=0)
                 curve = surface_of(self.points[pairs].mean(axis=1), (edges,), None, 2)

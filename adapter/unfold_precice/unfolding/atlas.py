@@ -33,7 +33,7 @@ _GENTLE = 0.8
 _SMOOTH = 0.92
 _LEAST_COSINES = (_CREASE, _CREASE, _GENTLE, _SMOOTH)  # the first for a wide patch alone
 _BENT = 0.995  # between any facet of a patch and its first
-_CURVED = 0.97
+_CURVED = 0.97  # from here on a patch may hold a nose
 _MOST_MISFIT = 0.15  # of a paraboloid, beyond which a crease is a true edge
 
 
