@@ -17,6 +17,7 @@ def fit(sources, targets, fit_nodes=14, size=None):
         starts=np.array([0, len(targets)], np.int32),
         targets=np.arange(len(targets), dtype=np.int32),
         target_coordinates=np.asarray(targets, float),
+        on_nose=np.zeros(1, bool),
     )
     weights, levels = least_squares_weights(stencils, fit_nodes)
     return weights, [FALLBACKS[level] for level in levels]

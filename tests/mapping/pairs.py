@@ -37,6 +37,23 @@ def with_sorted_corners(sample):
     return replace(sample, cells=(np.sort(sample.simplices, axis=1),))
 
 
+def swept(sample):
+    """A blade bent back and aside, so that its tip leans and its rows lie in no planes."""
+    x, _, z = sample.points.T
+    height = z / 2
+    change = np.column_stack([0.3 * height**2, 0.3 * height**3, 0.1 * x * (height - 0.3)])
+    return replace(sample, points=sample.points + change)
+
+
+def _cut_off_edge():
+    """The fluid lacks the last half cell of the trailing edge."""
+    shape = {"twist": 0.0, "taper": 1.0, "camber": 0.0, "thickness": 0.12, "clustering": 0.0}
+    fluid, solid = blade((80, 60), **shape), blade((52, 21), **shape)
+    points = fluid.points.copy()
+    points[:, 0] = np.minimum(points[:, 0], 0.588)
+    return replace(fluid, points=points), solid
+
+
 def _several_bodies(nodes):
     ball = sphere(nodes, 0.5).moved([2, 0, 1])
     return joined(blade(2 * nodes), ball, tube(nodes).moved([-2, 0, 0]))
@@ -77,6 +94,7 @@ ON_EACH_OTHER = {
 
 WITH_DEPTH = {
     "thinner-solid": lambda: (blade((80, 30)), blade((52, 21), thickness=0.054)),
+    "cut-off-edge": _cut_off_edge,
     "finer-solid": lambda: (blade((40, 15)), blade((84, 29))),
     "gapped-tubes": lambda: (tube(1200, radius=0.52), tube(700)),
     "wingbox": lambda: (blade((60, 30), **WING), wingbox(**WING)),

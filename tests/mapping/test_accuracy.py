@@ -1,5 +1,6 @@
 """Errors on hard geometry, against real preCICE and against theory."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 
 from benchmarks.geometry import blade, displacement, nozzle, plate, relative_error, section, sphere
 from benchmarks.reference import Mapping, Transfer, run_precice
-from tests.mapping.pairs import ON_EACH_OTHER, built, pair
+from tests.mapping.pairs import ON_EACH_OTHER, built, noise, pair
 
 
 def motions(fluid, solid):
@@ -78,7 +79,12 @@ def test_matching_meshes_copy_their_values(connect):
     assert loads == pytest.approx(shuffled.points**2, abs=1e-12)
 
 
-def test_a_thinner_solid_gets_the_pressure_of_the_face_above_it(cells):
-    fluid, solid, interface = built("thinner-solid", cells)
-    best = precice_errors("thinner-solid", Mapping("nearest-projection"))[0]
-    assert relative_error(interface.to_solid(fluid.pressure), solid.pressure) < 1.5 * best
+def test_meshes_that_match_but_for_rounding_copy_even_noise(connect):
+    sample = blade((60, 25), "unstructured")
+    rounded, values = replace(sample, points=sample.points.astype(np.float32)), noise(len(sample))
+    assert connect(sample, rounded).to_solid(values) == pytest.approx(values, abs=0.01)
+
+
+def test_the_depth_of_a_quasi_2d_case_costs_no_accuracy(cells):
+    fluid, solid, interface = built("strip-centres", cells)
+    assert relative_error(interface.to_solid(fluid.pressure), solid.pressure) < 1e-3

@@ -6,12 +6,21 @@ import numpy as np
 import pytest
 
 from benchmarks.geometry import Sample, away_from_edges, blade, joined, plate, section, strip, tube
-from tests.mapping.pairs import pair
+from tests.mapping.pairs import pair, swept
 from unfold_precice import Interface
 
 
-def cascade(sample, pitch=0.1):
-    return joined(sample, sample.moved([0, pitch, 0][: sample.points.shape[1]]))
+def cascade(sample, count=2):
+    pitch = np.array([0, 0.1, 0])[: sample.points.shape[1]]
+    return joined(*(sample.moved(place * pitch) for place in range(count)))
+
+
+def with_gaps(count, seed):
+    """A thin, cambered section that has lost three nodes in ten."""
+    whole = section(count, thickness=0.03, camber=0.15)
+    kept = whole.bare().taken(np.flatnonzero(np.random.default_rng(seed).random(count) < 0.7))
+    ring = np.arange(len(kept))
+    return replace(kept, cells=(np.column_stack([ring, np.roll(ring, -1)]),))
 
 
 def evenly_spaced(counts, layout):
@@ -32,9 +41,22 @@ THIN = {
     ),
     "two-blades": lambda: tuple(map(cascade, pair("blade"))),
     "two-unstructured-blades": lambda: (
-        cascade(blade((120, 70), "unstructured", thickness=0.04, seed=1)),
-        cascade(blade((76, 60), "unstructured", thickness=0.04)),
+        cascade(blade((74, 41), "unstructured", thickness=0.04, seed=1)),
+        cascade(blade((40, 30), "unstructured", thickness=0.04)),
     ),
+    "two-blunt-blades": lambda: tuple(
+        cascade(blade(counts, "unstructured", thickness=0.04, blunt=0.1, seed=seed))
+        for counts, seed in (((74, 41), 18), ((40, 30), 38))
+    ),
+    "four-swept-blades": lambda: tuple(
+        cascade(swept(blade(counts, thickness=0.03, camber=0.08)), count=4)
+        for counts in ((70, 43), (44, 27))
+    ),
+    "leaning-tip": lambda: tuple(
+        swept(blade(counts, thickness=0.02, camber=0.08)) for counts in ((100, 60), (70, 45))
+    ),
+    "crowded-rows": lambda: (blade((20, 1000)), blade((16, 700))),
+    "sections-with-gaps": lambda: (with_gaps(150, 1), with_gaps(110, 2)),
     "two-sections": lambda: (cascade(section(120)), cascade(section(50))),
     "thin-section": lambda: (section(81, thickness=0.01), section(50, thickness=0.01)),
     "thin-strip": lambda: (strip(120, "centres", thickness=0.02), strip(50, thickness=0.02)),
@@ -59,6 +81,10 @@ def test_each_face_keeps_its_own_value(name, cells, connect):
 
 NEIGHBOURS = {
     "blades": (lambda: pair("blade"), [0, 0.1, 0]),
+    "swept-blades": (
+        lambda: tuple(swept(blade(counts, thickness=0.03)) for counts in ((70, 43), (44, 27))),
+        [0, 0.1, 0],
+    ),
     "tubes": (lambda: (tube(1200), tube(500)), [1.1, 0, 0]),
     "sections": (lambda: pair("section"), [0, 0.1]),
 }

@@ -57,6 +57,7 @@ def counterpart_rows(
         np.arange(len(chosen) + 1),
         order[chosen],
         stencils.target_coordinates[chosen],
+        stencils.on_nose[own],
     )
     return OtherRows.of(chosen, again.nodes, spline_weights(placement, again, goals)[0])
 

@@ -6,9 +6,11 @@ A fluid mesher often cuts off a sharp trailing edge or chamfers a rim that the s
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
+from ..surface.blades import span_directions
 from ..surface.placement import Placement
 from ..surface.surface import Surface
-from ..vectors import lengths, products
+from ..threads import in_parallel
+from ..vectors import directions, lengths, products
 from .polyharmonic import MOST_AMPLIFICATION
 from .rows import NO_ROWS, OtherRows, Rows
 
@@ -19,9 +21,11 @@ _LEAST_SLANT = 0.3  # the share of a lever that runs along the target's surface
 _NODES, _CURVE_NODES = 40, 10
 _AVERTED = -0.5  # product of normals, below which a node belongs to the other face
 _EDGE = 0.6  # the length of a mean normal, below which its node is on a sharp edge
+_SMOOTH = 0.95  # and above which it is on none at all
+_MOST_ASPECT = 2.5
 _SLOPE_RIDGE = 1e-3  # nodes in one plane say nothing of the slope off it
-_SMOOTHINGS = 1e-3 * 4.0 ** np.arange(6)
-_BATCH = 1000
+_SMOOTHINGS = 4.0 ** -np.arange(6)
+_BATCH = 200
 
 
 def overhang_rows(placement: Placement, rows: Rows, eligible: Flags) -> OtherRows:
@@ -34,10 +38,14 @@ def overhang_rows(placement: Placement, rows: Rows, eligible: Flags) -> OtherRow
         return NO_ROWS
     nodes, is_usable = _nodes_on_own_face(rows, chosen, normals)
     weights = np.zeros(nodes.shape)
-    for start in range(0, len(chosen), _BATCH):
-        part = slice(start, start + _BATCH)
-        offsets = rows.source.points[nodes[part]] - rows.points[chosen[part], None]
-        weights[part] = _spline_weights(offsets, is_usable[part])
+
+    def weigh(start: int, stop: int) -> None:
+        for first in range(start, stop, _BATCH):
+            part = slice(first, min(first + _BATCH, stop))
+            offsets = rows.source.points[nodes[part]] - rows.points[chosen[part], None]
+            weights[part] = _spline_weights(offsets, is_usable[part])
+
+    in_parallel(weigh, len(chosen), grain=32)
     return OtherRows.of(chosen, nodes, weights)
 
 
@@ -58,7 +66,28 @@ def _overhanging(
     # One that ends at a border continues the surface better than nodes in space do.
     is_past_border = products(barycentric, source.on_border[corners]) > 0.999
     overhangs &= ~is_past_border | (lengths(levers) > _STUCK * lengths(arms))
-    return chosen[overhangs], normals[overhangs] * ~is_past_edge[overhangs, None]
+    chosen, facing = chosen[overhangs], (normals * ~is_past_edge[:, None])[overhangs]
+    is_mild = _is_mild(rows, chosen, arms[overhangs]) if len(chosen) else overhangs[:0]
+    return chosen[is_mild], facing[is_mild]
+
+
+def _is_mild(rows: Rows, chosen: Indices, arms: Floats) -> Flags:
+    """Whether a field may be continued: off a nose, that would heighten the stagnation peak.
+
+    A cut-off trailing edge can pass for a nose, but has no cells crowded towards it.
+    """
+    source, stencils, facets = rows.source, rows.stencil_of_row[chosen], rows.facets[chosen]
+    at_edge = source.on_border | (lengths(source.normals) < _SMOOTH)
+    corners = source.facets[facets]
+    points = source.points[corners]
+    shortest = lengths(points - np.roll(points, 1, axis=1)).min(axis=1)
+    is_even = (source.areas * (1 + source.on_border))[corners].min(
+        axis=1
+    ) < _MOST_ASPECT * shortest**2
+    span = span_directions(source)[source.bodies[corners[:, 0]]]
+    is_no_nose = ~rows.stencils.on_nose[stencils] | (is_even & (lengths(arms) < 2 * shortest))
+    is_no_nose |= np.abs(products(directions(arms), span)) > 0.7
+    return at_edge[rows.stencils.nodes[stencils]].any(axis=1) & is_no_nose
 
 
 def _reach(arms: Floats, normals: Floats, walls: Floats) -> Floats:
@@ -84,7 +113,7 @@ def _nodes_on_own_face(rows: Rows, chosen: Indices, normals: Floats) -> tuple[In
 
 
 def _spline_weights(offsets: Floats, is_usable: Flags) -> Floats:
-    """Of r^3 plus a linear function at offset 0, smoothed until they are safe; else zeros."""
+    """Of r^3 plus a linear function at offset 0, as little smoothed as is safe; else zeros."""
     count, size = is_usable.shape
     offsets = offsets / lengths(offsets).mean(axis=1)[:, None, None]
     system, sides = np.zeros((count, size + 4, size + 4)), np.zeros((count, size + 4, 1))
@@ -98,5 +127,6 @@ def _spline_weights(offsets: Floats, is_usable: Flags) -> Floats:
         system[:, range(size), range(size)] = np.where(is_usable, smoothing, 1e30)
         trial = np.linalg.solve(system[pending], sides[pending])[:, :size, 0] * is_usable[pending]
         is_safe = np.abs(trial).sum(axis=1) <= MOST_AMPLIFICATION
-        weights[pending[is_safe]], pending = trial[is_safe], pending[~is_safe]
+        pending = pending[is_safe]
+        weights[pending] = trial[is_safe]
     return weights

@@ -5,33 +5,73 @@ then no face of any tetrahedralisation. Over the mid-surface, with heights enlar
 """
 
 import numpy as np
-from numpy.polynomial.chebyshev import chebval2d, chebvander2d
+from numpy.polynomial import Polynomial
+from numpy.polynomial.polynomial import polyder, polyval2d, polyvander2d
 from scipy.spatial import KDTree
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..vectors import directions, lengths, principal_axes, products
+from .cells import spans
 
 _ENLARGEMENT = 16.0
 _MOST_THICKNESS = 0.6  # chords, before
 _SECTION_DEPTH, _BLADE_DEPTH = 0.5, 2.0  # and at most after
-_BLADE_DEGREES = (2, 5)  # blades side by side share the first, and the second bends between them
+_DEGREE = 5
 _FLAT = 1e-9
-_SAMPLE = 20_000
+_SAMPLE = 10_000
 _ROW_SAMPLE, _ROW = 200, 1000  # nodes looked from, and looked at
 _PARALLEL = 0.9
 
 
-def inflated_blade(points: Floats) -> Floats | None:
-    """Span, chord and height over a polynomial of both; None unless the points are thin."""
-    axes = principal_axes(points)
-    axes[2] = np.cross(axes[0], axes[1])  # no mirror, so that facets keep their orientation
-    return _inflated((points - points.mean(axis=0)) @ axes.T, _BLADE_DEGREES, _BLADE_DEPTH)
+def inflated_blade(points: Floats, facets: Indices) -> Floats | None:
+    """Span, chord and height over a mid-surface; None unless the points are thin.
+
+    The mid-surface has the slopes of the rough `facets`, which blades side by side share.
+    """
+    sample = facets[np.random.default_rng(0).permutation(len(facets))[:_SAMPLE]]
+    vectors = spans(points, sample)
+    normals, centred = directions(vectors), points - points.mean(axis=0)
+    through = np.linalg.eigh(vectors.T @ normals)[1][:, 2]
+    span, chord, _ = principal_axes(centred - np.outer(centred @ through, through))
+    axes = np.array([span, chord, np.cross(span, chord)])  # no mirror, which would turn facets over
+    local = centred @ axes.T
+    radii = np.abs(local[:, :2]).max(axis=0)
+    if not radii[1] > _FLAT * radii[0]:
+        return None
+    plan = local[:, :2] / radii
+    terms = _mid_surface(plan[sample].mean(axis=1), radii, vectors @ axes.T)
+    local[:, 2] -= polyval2d(plan[:, 0], plan[:, 1], terms)
+    return _enlarged(local, _BLADE_DEPTH)
 
 
 def inflated_section(points: Floats) -> Floats | None:
     """The same for points in a plane, over a parabola."""
-    local = (points - points.mean(axis=0)) @ principal_axes(points)[[2, 0, 1]].T
-    return _inflated(local * [0, 1, 1], (2,), _SECTION_DEPTH)
+    along, across, _ = principal_axes(points) @ (points - points.mean(axis=0)).T
+    heights = across - Polynomial.fit(along, across, 2, full=True)[0](along)
+    return _enlarged(np.column_stack([0 * along, along, heights]), _SECTION_DEPTH)
+
+
+def _mid_surface(places: Floats, radii: Floats, vectors: Floats) -> Floats:
+    """A polynomial of `places`, in units of `radii`, that is square to the area `vectors`."""
+    is_term = np.add.outer(range(_DEGREE + 1), range(_DEGREE + 1)) <= _DEGREE
+    terms = np.eye(is_term.size)[:, is_term.ravel()].reshape(*is_term.shape, -1)
+    normals = directions(vectors)
+    weights = np.sqrt(lengths(vectors)) * normals[:, 2] ** 2  # a nose says nothing of the slope
+    slopes = [
+        polyvander2d(places[:, 0], places[:, 1], [_DEGREE - 1 + axis, _DEGREE - axis])
+        @ polyder(terms, axis=axis).reshape(-1, is_term.sum())
+        * (weights * normals[:, 2] / radii[axis])[:, None]
+        for axis in range(2)
+    ]
+    goals = -(weights * normals[:, :2].T).ravel()
+    return terms @ np.linalg.lstsq(np.vstack(slopes), goals, rcond=1e-4)[0]
+
+
+def _enlarged(local: Floats, most_depth: float) -> Floats | None:
+    _, chord, depth = np.ptp(local, axis=0)
+    if not _FLAT * chord < depth < _MOST_THICKNESS * chord:
+        return None
+    return local * [1, 1, min(_ENLARGEMENT, most_depth * chord / depth)]
 
 
 def with_rows_spread(points: Floats) -> Floats | None:
@@ -50,25 +90,3 @@ def with_rows_spread(points: Floats) -> Floats | None:
     apart = lengths(steps).min(axis=1, where=is_aside, initial=lengths(steps).max())
     factor = np.median(apart / lengths(steps[:, 0]))
     return points + (factor - 1) * np.outer(points @ axes[:, 2], axes[:, 2])
-
-
-def _inflated(local: Floats, degrees: tuple[int, ...], most_depth: float) -> Floats | None:
-    span, chord, depth = np.ptp(local, axis=0)
-    if not depth > _FLAT * max(span, chord):
-        return None
-    plan = 2 * (local[:, :2] - local[:, :2].min(axis=0)) / [span or 1, chord] - 1
-    heights = min((_heights(plan, local[:, 2], degree) for degree in degrees), key=np.ptp)
-    thickness = np.ptp(heights) / chord
-    if not _FLAT < thickness < _MOST_THICKNESS:
-        return None
-    return np.column_stack([local[:, :2], heights * min(_ENLARGEMENT, most_depth / thickness)])
-
-
-def _heights(plan: Floats, depths: Floats, degree: int) -> Floats:
-    """What a polynomial of `plan` leaves of `depths`."""
-    is_term = np.add.outer(range(degree + 1), range(degree + 1)) <= degree
-    sample = slice(None, None, len(plan) // _SAMPLE + 1)
-    terms = chebvander2d(plan[sample, 0], plan[sample, 1], [degree, degree])[:, is_term.ravel()]
-    coefficients = np.zeros(is_term.shape)
-    coefficients[is_term] = np.linalg.lstsq(terms, depths[sample], rcond=1e-4)[0]
-    return depths - chebval2d(plan[:, 0], plan[:, 1], coefficients)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
-from ..vectors import directions
+from ..vectors import directions, lengths
 from .bodies import LEAST_BODY, large_bodies, members, stacked_blades
 from .cells import spans
 from .flips import peel_slivers, settle_all
@@ -60,9 +60,9 @@ class _Attempt:
         return euler >= -1 and self.flaws <= is_grid * _GRID_FLAWS * count
 
     def beats(self, other: "_Attempt") -> bool:
-        """Clearly less disorder, for about as many flaws or fewer."""
+        """Far less disorder, or a little less for about as many flaws."""
         most_flaws = 1.25 * other.flaws + 2 + len(self.skipped) / 4000
-        return self.disorder < 0.97 * other.disorder and self.flaws <= most_flaws
+        return self.disorder < (0.97 if self.flaws <= most_flaws else 0.8) * other.disorder
 
     def split(self, bodies: Indices) -> Iterator[tuple[Indices, "_Attempt"]]:
         """The nodes of each body, and its part of the attempt in their numbers."""
@@ -85,8 +85,7 @@ def triangulate(points: Floats) -> Indices:
     first = _attempt(points)
     if first.skipped.mean() > _MOST_SKIPPED and (spread := with_rows_spread(points)) is not None:
         again = _attempt(spread)
-        if again.beats(first):
-            return _mended(spread, again)
+        first = again if again.beats(first) else first
     return _mended(points, first)
 
 
@@ -109,7 +108,12 @@ def _mended(points: Floats, best: _Attempt) -> Indices:
     """Inflate all the points together, which may join pieces or part bodies; then each body."""
     bodies = large_bodies(points, best.facets)
     is_doubtful = bodies.any() or not best.is_sound
-    thick = inflated_blade(points) if is_doubtful and len(points) >= LEAST_BODY else None
+    is_doubtful &= len(points) >= LEAST_BODY
+    thick = (
+        inflated_blade(points, best.facets)
+        if is_doubtful and _has_two_faces(points, best.facets)
+        else None
+    )
     if thick is not None:
         attempt = _attempt(thick)
         stacked = stacked_blades(thick, attempt.facets)
@@ -122,6 +126,11 @@ def _mended(points: Floats, best: _Attempt) -> Indices:
     if not bodies.any():
         return best.facets
     return np.vstack([nodes[_mended(points[nodes], part)] for nodes, part in best.split(bodies)])
+
+
+def _has_two_faces(points: Floats, facets: Indices) -> bool:
+    vectors = spans(points, facets)
+    return bool(lengths(vectors.sum(axis=0)) < 0.7 * lengths(vectors).sum())
 
 
 def _with_caps_settled(points: Floats, thick: Floats, facets: Indices) -> Indices:

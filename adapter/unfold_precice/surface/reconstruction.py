@@ -52,7 +52,7 @@ def _trimmed(points: Floats, lofted: Indices) -> Indices:
     has_parted = len(facets) < len(lofted) and (
         bodies_of(facets, len(points)).max() > bodies_of(lofted, len(points)).max()
     )
-    thick = inflated_blade(points) if has_parted else None
+    thick = inflated_blade(points, lofted) if has_parted else None
     return facets if thick is None else without_webs(thick, lofted)
 
 

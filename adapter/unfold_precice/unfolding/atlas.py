@@ -64,6 +64,7 @@ def unfold_atlas(source: Surface, location: Location, most_nodes: int = PATCH_NO
         starts,
         targets,
         np.empty((len(targets), 2)),
+        np.zeros(len(seeds), bool),
     )
 
     def unfold(start: int, stop: int) -> None:
@@ -116,8 +117,8 @@ def _chart(
     most_nodes: int,
     patch: Patch,
     scratch: Scratch,
-) -> int:
-    """Leave a chart about `seed` in the scratch space, and return its number of nodes."""
+) -> tuple[int, bool]:
+    """Leave a chart about `seed` in the scratch space. Return its size, and if it is a nose."""
     size = facet_count = wide(0)
     for attempt in range(int(most_nodes <= PATCH_NODES), len(_LEAST_COSINES)):
         least_cosine = _LEAST_COSINES[attempt]
@@ -134,21 +135,21 @@ def _chart(
             normal = row(surface.normals, patch.facets[facet, 3])
             bend = min(bend, dot(normal, row(surface.normals, seed // 3)))
         if bend > _BENT and not is_folded:
-            return size
-        is_sound = bend > _CURVED and not is_folded
+            return size, False
+        is_nose, is_sound = False, bend > _CURVED and not is_folded
         if not is_sound:
-            misfit, is_sound = follow_nose(
+            misfit, is_nose = follow_nose(
                 surface.points, surface.normals, patch, size, facet_count, scratch
             )
             is_smooth = misfit < _MOST_MISFIT or bend > _SMOOTH or least_cosine == _SMOOTH
-            is_sound |= is_smooth and not is_folded and attempt > 0
+            is_sound = is_nose or (is_smooth and not is_folded and attempt > 0)
         if is_sound:
             stretch_across_bend(surface.normals, patch, size, facet_count, scratch.chart)
-            return size
+            return size, is_nose
     for node in range(size):  # too curled for any smooth chart: keep the aligned coordinates
         scratch.chart[0, node], scratch.chart[1, node] = patch.flat[0, node], patch.flat[1, node]
     whiten(scratch.chart, size, patch.facets, facet_count)
-    return size
+    return size, False
 
 
 @kernel
@@ -175,7 +176,9 @@ def _unfold(
             share * location.barycentric[first, (seed + 1) % 3],
             share * location.barycentric[first, (seed + 2) % 3],
         )
-        size = _chart(surface, seed, centre, stencils.nodes.shape[1], patch, scratch)
+        size, stencils.on_nose[stencil] = _chart(
+            surface, seed, centre, stencils.nodes.shape[1], patch, scratch
+        )
         stencils.sizes[stencil] = size
         for node in range(size):
             stencils.nodes[stencil, node] = patch.nodes[node]

@@ -26,6 +26,7 @@ class Stencils(NamedTuple):
     coordinates: (s, k, 2) of those nodes; the second is 0 on curves.
     targets: (t,) int32 target nodes; stencil i serves `targets[starts[i]:starts[i + 1]]`.
     target_coordinates: (t, 2), in the order of `targets`.
+    on_nose: (s,) whether the stencil is known to lie on a smooth nose, and so on no edge.
     """
 
     nodes: Indices
@@ -34,6 +35,7 @@ class Stencils(NamedTuple):
     starts: Indices
     targets: Indices
     target_coordinates: Floats
+    on_nose: Flags
 
 
 def nodes_in_use(stencils: Stencils) -> Flags:

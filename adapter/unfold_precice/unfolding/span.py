@@ -2,22 +2,17 @@
 
 from math import sqrt
 
-import numpy as np
-
 from ..arrays import Floats, Indices
 from ..compiled import kernel, routine
-from ..surface.cells import spans
+from ..surface.blades import span_directions
 from ..surface.search import Location
 from ..surface.surface import Surface
 from ..threads import in_parallel
-from ..vectors import Vector, along, dot, lengths, minus, row, sums_at
+from ..vectors import Vector, along, dot, minus, row
 from .atlas import unfold_atlas
 from .embedding import Stencils
 from .patches import WIDE_NODES
 
-_MOST_OPEN = 0.3  # the length of a body's mean normal
-_MOST_ROUND = 0.2  # the normals' variance along the chord, over that through the thickness
-_MOST_TAPERED = 0.5  # and along the span, over that along the chord
 _SHORTEST = 0.5
 _ENOUGH_ASPECT = 4.0  # cells this long in the span have shortened their chart already
 _LEAST_TANGENT = 0.8  # squared cosine between the span and a chart; a tip cap has less
@@ -25,29 +20,12 @@ _LEAST_TANGENT = 0.8  # squared cosine between the span and a chart; a tip cap h
 
 def unfold_for_pressure(source: Surface, location: Location) -> Stencils:
     """On blades, the nodes above and below a target then fill the gaps along its chord."""
-    directions = _span_directions(source)
+    directions = span_directions(source)
     if not directions.any():
         return unfold_atlas(source, location)
     stencils = unfold_atlas(source, location, WIDE_NODES)
     in_parallel(_shorten, len(stencils.nodes), source.points, source.bodies, directions, stencils)
     return stencils
-
-
-def _span_directions(surface: Surface) -> Floats:
-    """For each body: the way that its normals point least, or 0 unless it is closed and flat."""
-    if surface.is_curve:
-        return np.zeros((0, 3))
-    owners, vectors = surface.bodies[surface.facets[:, 0]], spans(surface.points, surface.facets)
-    has_facets = np.bincount(owners, minlength=surface.bodies.max() + 1) > 0
-    bodies, count = np.cumsum(has_facets)[owners] - 1, has_facets.sum()
-    moments = [sums_at(bodies, vectors * part[:, None], count) for part in surface.facet_normals.T]
-    variances, axes = np.linalg.eigh(np.stack(moments, axis=1))
-    span, chord, thickness = variances.T
-    is_closed = lengths(sums_at(bodies, vectors, count)) < _MOST_OPEN * variances.sum(axis=1)
-    is_blade = is_closed & (chord < _MOST_ROUND * thickness) & (span < _MOST_TAPERED * chord)
-    directions = np.zeros((len(has_facets), 3))
-    directions[has_facets] = axes[:, :, 0] * (is_blade & (chord > 1e-6 * thickness))[:, None]
-    return directions
 
 
 @routine

@@ -37,6 +37,7 @@ def nearest_stencils(
         starts=np.arange(len(rows) + 1),
         targets=rows,
         target_coordinates=np.full((len(rows), 2), np.nan),
+        on_nose=np.zeros(len(rows), bool),
     )
     stencils.nodes[:, :3] = placement.corners
     stencils.coordinates[:, 1:corners] = np.eye(2)[: graph.dimension]
