@@ -25,25 +25,25 @@ _OPTIONS = {
 wide = cast(Callable[[Any], int], np.int64)
 
 
-def kernel(function: Callable[..., Any], **options: Any) -> Any:
+def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls, and keep it on disk."""
     # numba reads the setting while decorating, so the caller's own kernels are unaffected.
     setting, config.CACHE_DIR = config.CACHE_DIR, _cache_folder()
     try:
-        return numba.njit(cache=True, **_OPTIONS | options)(function)  # type: ignore[call-overload]
+        return numba.njit(cache=True, **_OPTIONS)(function)  # type: ignore[call-overload]
     finally:
         config.CACHE_DIR = setting
 
 
-def kernel_in_order(function: Callable[..., Any]) -> Any:
-    """For sums over scattered values, which are slower once vectorised into gather instructions."""
-    return kernel(function, fastmath={"contract"})
-
-
-def routine(function: Callable[..., Any]) -> Any:
+def routine(function: Callable[..., Any], **options: Any) -> Any:
     """Compile a function that only kernels call. It may not allocate, which makes calls free."""
-    options = {**_OPTIONS, "no_cpython_wrapper": True, "_nrt": False, "forceinline": True}
-    return numba.njit(**options)(function)  # type: ignore[call-overload]
+    options |= {"no_cpython_wrapper": True, "_nrt": False, "forceinline": True}
+    return numba.njit(**_OPTIONS | options)(function)  # type: ignore[call-overload]
+
+
+def routine_in_order(function: Callable[..., Any]) -> Any:
+    """For sums over scattered values, which are slower once vectorised into gather instructions."""
+    return routine(function, fastmath={"contract"})
 
 
 @cache

@@ -6,11 +6,13 @@ A fluid mesher often cuts off a sharp trailing edge or chamfers a rim that the s
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
+from ..compiled import kernel, routine, wide
+from ..linear import cholesky, solve
 from ..surface.blades import span_directions
 from ..surface.placement import Placement
 from ..surface.surface import Surface
 from ..threads import in_parallel
-from ..vectors import directions, lengths, products
+from ..vectors import Vector, directions, distance, dot, lengths, products, row
 from .polyharmonic import MOST_AMPLIFICATION
 from .rows import NO_ROWS, OtherRows, Rows
 
@@ -23,9 +25,8 @@ _AVERTED = -0.5  # product of normals, below which a node belongs to the other f
 _EDGE = 0.6  # the length of a mean normal, below which its node is on a sharp edge
 _SMOOTH = 0.95  # and above which it is on none at all
 _MOST_ASPECT = 2.5
-_SLOPE_RIDGE = 1e-3  # nodes in one plane say nothing of the slope off it
-_SMOOTHINGS = 4.0 ** -np.arange(6)
-_BATCH = 200
+_SLOPE_VARIANCE = 1e3  # finite, since nodes in one plane say nothing of the slope off it
+_SMOOTHINGS = tuple(4.0**power for power in range(-5, 1))
 
 
 def overhang_rows(placement: Placement, rows: Rows, eligible: Flags) -> OtherRows:
@@ -36,16 +37,10 @@ def overhang_rows(placement: Placement, rows: Rows, eligible: Flags) -> OtherRow
         chosen, normals = _overhanging(placement, rows, chosen, least[chosen])
     if not len(chosen):
         return NO_ROWS
-    nodes, is_usable = _nodes_on_own_face(rows, chosen, normals)
-    weights = np.zeros(nodes.shape)
-
-    def weigh(start: int, stop: int) -> None:
-        for first in range(start, stop, _BATCH):
-            part = slice(first, min(first + _BATCH, stop))
-            offsets = rows.source.points[nodes[part]] - rows.points[chosen[part], None]
-            weights[part] = _spline_weights(offsets, is_usable[part])
-
-    in_parallel(weigh, len(chosen), grain=32)
+    nodes, sizes = _nodes_on_own_face(rows, chosen, normals)
+    offsets, weights = rows.source.points[nodes] - rows.points[chosen, None], np.zeros(nodes.shape)
+    offsets /= lengths(offsets).mean(axis=1)[:, None, None]
+    in_parallel(_weigh, len(chosen), offsets, sizes, weights, grain=32)
     return OtherRows.of(chosen, nodes, weights)
 
 
@@ -103,30 +98,50 @@ def _wide_normals(surface: Surface, given_nodes: Indices) -> Floats:
     return surface.means_at_nodes(of_facets)[surface.node_of[given_nodes]]
 
 
-def _nodes_on_own_face(rows: Rows, chosen: Indices, normals: Floats) -> tuple[Indices, Flags]:
-    """A normal of 0 admits both faces."""
+def _nodes_on_own_face(rows: Rows, chosen: Indices, normals: Floats) -> tuple[Indices, Indices]:
+    """Nodes (t, k), and how many of the first are on it. A normal of 0 admits both faces."""
     count = _CURVE_NODES if rows.source.is_curve else _NODES
     nodes, is_usable = rows.nearest_nodes(chosen, 2 * count)
     is_usable &= products(rows.source.normals[nodes], normals[:, None]) > _AVERTED
     first = np.argsort(~is_usable, axis=1, kind="stable")[:, :count]
-    return np.take_along_axis(nodes, first, 1), np.take_along_axis(is_usable, first, 1)
+    return np.take_along_axis(nodes, first, 1), np.minimum(is_usable.sum(axis=1), count)
 
 
-def _spline_weights(offsets: Floats, is_usable: Flags) -> Floats:
-    """Of r^3 plus a linear function at offset 0, as little smoothed as is safe; else zeros."""
-    count, size = is_usable.shape
-    offsets = offsets / lengths(offsets).mean(axis=1)[:, None, None]
-    system, sides = np.zeros((count, size + 4, size + 4)), np.zeros((count, size + 4, 1))
-    system[:, :size, :size] = lengths(offsets[:, :, None] - offsets[:, None]) ** 3
-    system[:, :size, size], system[:, :size, size + 1 :] = 1, offsets
-    system[:, size:, :size] = system[:, :size, size:].transpose(0, 2, 1)
-    system[:, size + 1 :, size + 1 :] = -_SLOPE_RIDGE * np.eye(3)
-    sides[:, :size, 0], sides[:, size] = lengths(offsets) ** 3, 1
-    weights, pending = np.zeros((count, size)), np.flatnonzero(is_usable.any(axis=1))
-    for smoothing in _SMOOTHINGS:
-        system[:, range(size), range(size)] = np.where(is_usable, smoothing, 1e30)
-        trial = np.linalg.solve(system[pending], sides[pending])[:, :size, 0] * is_usable[pending]
-        is_safe = np.abs(trial).sum(axis=1) <= MOST_AMPLIFICATION
-        pending = pending[is_safe]
-        weights[pending] = trial[is_safe]
-    return weights
+@routine
+def _covariance(first: Vector, second: Vector) -> float:
+    return distance(first, second) ** 3 + _SLOPE_VARIANCE * dot(first, second)
+
+
+@kernel
+def _weigh(start: int, stop: int, offsets: Floats, sizes: Indices, weights: Floats) -> None:
+    """Of r^3 plus a linear function at offset 0, as little smoothed as is safe; else zeros.
+
+    The nearest node takes what the others leave of 1, which makes their system definite.
+    """
+    width = weights.shape[1]
+    matrix, factor, work = np.empty((width, width)), np.empty((width, width)), np.empty((3, width))
+    for target in range(start, stop):
+        places, size, origin = offsets[target], wide(sizes[target]) - 1, (0.0, 0.0, 0.0)
+        nearest = row(places, 0)
+        for i in range(size):
+            place = row(places, i + 1)
+            work[1, i] = _covariance(place, nearest) - _covariance(nearest, nearest)
+            work[2, i] = _covariance(place, origin) - _covariance(nearest, origin) - work[1, i]
+            for j in range(i + 1):
+                matrix[i, j] = _covariance(place, row(places, j + 1)) - work[1, i] - work[1, j]
+                matrix[i, j] -= _covariance(nearest, nearest)
+        for smoothing in _SMOOTHINGS:
+            for i in range(size):
+                for j in range(i + 1):
+                    factor[i, j] = matrix[i, j] + smoothing * (1 + (i == j))
+                work[0, i] = work[2, i] + smoothing
+            cholesky(factor, size, 1e-14)
+            solve(factor, size, work, wide(0))
+            rest, total = 1.0, 0.0
+            for i in range(size):
+                rest, total = rest - work[0, i], total + abs(work[0, i])
+            if size >= 0 and total + abs(rest) <= MOST_AMPLIFICATION:
+                weights[target, 0] = rest
+                for i in range(size):
+                    weights[target, i + 1] = work[0, i]
+                break

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Indices
-from ..compiled import kernel_in_order
+from ..compiled import kernel, routine_in_order
 from ..threads import in_parallel, thread_count
 
 _WORTH_A_THREAD = 200_000  # multiplications
+_Arrays = tuple[Indices, Indices, Indices, Floats]  # an operator's first four fields
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,7 @@ class Operator:
         in_parallel(
             _multiply,
             count,
-            self.rows,
-            self.starts,
-            self.columns,
-            self.weights,
+            (self.rows, self.starts, self.columns, self.weights),
             values.ravel(),
             np.uint64(width),
             result.ravel(),
@@ -74,19 +72,25 @@ class Operator:
         return result
 
 
-@kernel_in_order
+@kernel
 def _multiply(
-    start: int,
-    stop: int,
-    rows: Indices,
-    starts: Indices,
-    columns: Indices,
-    weights: Floats,
-    values: Floats,
-    width: int,
-    result: Floats,
+    start: int, stop: int, matrix: _Arrays, values: Floats, width: int, result: Floats
+) -> None:
+    """The usual widths are spelt out, so that each is compiled as a constant."""
+    if width == 1:
+        _multiply_rows(start, stop, matrix, values, np.uint64(1), result)
+    elif width == 3:
+        _multiply_rows(start, stop, matrix, values, np.uint64(3), result)
+    else:
+        _multiply_rows(start, stop, matrix, values, width, result)
+
+
+@routine_in_order
+def _multiply_rows(
+    start: int, stop: int, matrix: _Arrays, values: Floats, width: int, result: Floats
 ) -> None:
     """Three components at a time while there are that many, which reads each weight once."""
+    rows, starts, columns, weights = matrix
     one, two, three = np.uint64(1), np.uint64(2), np.uint64(3)
     for index in range(start, stop):
         component, out = np.uint64(0), rows[index] * width
