@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Flags, Floats, Indices
 from ..vectors import directions, lengths
 from .bodies import LEAST_BODY, large_bodies, members, stacked_blades
+from .bridges import bridged_bodies
 from .cells import spans
 from .flips import peel_slivers, settle_all
 from .front import advance_front
@@ -86,7 +87,13 @@ def triangulate(points: Floats) -> Indices:
     if first.skipped.mean() > _MOST_SKIPPED and (spread := with_rows_spread(points)) is not None:
         again = _attempt(spread)
         first = again if again.beats(first) else first
-    return _mended(points, first)
+    bodies = bridged_bodies(points, first.facets)
+    return _each_alone(points, bodies) if bodies.any() else _mended(points, first)
+
+
+def _each_alone(points: Floats, bodies: Indices) -> Indices:
+    parts = members(bodies, bodies.max() + 1)
+    return np.vstack([nodes[triangulate(points[nodes])] for nodes in parts])
 
 
 def _attempt(points: Floats) -> _Attempt:
@@ -118,8 +125,7 @@ def _mended(points: Floats, best: _Attempt) -> Indices:
         attempt = _attempt(thick)
         stacked = stacked_blades(thick, attempt.facets)
         if stacked.max() > bodies.max():
-            blades = members(stacked, stacked.max() + 1)
-            return np.vstack([nodes[triangulate(points[nodes])] for nodes in blades])
+            return _each_alone(points, stacked)
         if attempt.beats(best):
             best = replace(attempt, facets=_with_caps_settled(points, thick, attempt.facets))
             bodies = large_bodies(points, best.facets)

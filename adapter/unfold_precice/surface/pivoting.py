@@ -14,7 +14,7 @@ from .laid import (
 )
 from .topology import following
 
-_MOST_GROWTH = 3.0  # of edge length, beyond which a span is a hole or the way to another body
+MOST_GROWTH = 3.0  # of edge length, beyond which a span is a hole or the way to another body
 # A face costs how far the ball sinks through it, plus these shares of its radius and of its step
 # off the last facet's plane, times a factor that grows with the bend.
 _SIZE_COST, _STEP_COST, _BEND_COST = 0.002, 0.4, 4.0
@@ -67,7 +67,7 @@ def _cost(front: Front, corner: int, apex: int, one: int, other: int, first_corn
     if cosine <= _LEAST_COSINE:
         return np.inf
     longest = longest_edge(points, a, b, apex)
-    if longest > _MOST_GROWTH * spacing or is_taken(front, apex, normal, first_corner):
+    if longest > MOST_GROWTH * spacing or is_taken(front, apex, normal, first_corner):
         return np.inf
     x, y, z = row(points, a), row(points, b), row(points, apex)
     sag = 0.3 * longest
