@@ -11,17 +11,26 @@ from .pivoting import MOST_GROWTH
 from .topology import components, incidence
 
 _LONG, _MOST = 1.4, 0.9  # times the spacing that this share of the nodes stay under
+_VERY_LONG = 2.0  # times that
 _NEIGHBOURS = 6
 _FEW = 16  # edges, which may lie flat by chance
 _MOST_STRETCH = 10.0  # of a whole row of cells, over the next
 _STEEP = 0.4  # the mean sine at which edges leave a body
 
 
+def without_struts(points: Floats, facets: Indices) -> Indices:
+    """Drop very long facets whose nodes all lie by short ones: no coarse region needs them."""
+    sizes, _, limit = _measures(points, facets)
+    suspects = np.flatnonzero(sizes > _VERY_LONG * limit)
+    if not len(suspects):
+        return facets
+    distances = _nearest(points, facets[suspects], facets[sizes <= limit], 1)[0]
+    return np.delete(facets, suspects[distances.max(axis=1) < limit], axis=0)
+
+
 def bridged_bodies(points: Floats, facets: Indices) -> Indices:
     """For each node, its body without the long facets that stick out; all 0 if none joins two."""
-    sizes, spacings = longest_edges(points, facets), np.full(len(points), extent(points))
-    np.minimum.at(spacings, facets.ravel(), np.repeat(sizes, 3))  # few nodes have bridges alone
-    limit = _LONG * np.quantile(spacings, _MOST)
+    sizes, spacings, limit = _measures(points, facets)
     short, long = facets[sizes <= limit], facets[sizes > limit]
     if not len(long):
         return np.zeros(len(points), int)
@@ -37,13 +46,26 @@ def bridged_bodies(points: Floats, facets: Indices) -> Indices:
     return bodies * (rows.size < edges.size)
 
 
+def _measures(points: Floats, facets: Indices) -> tuple[Floats, Floats, float]:
+    """Each facet's longest edge, the least of those at each node, and what counts as long."""
+    sizes, spacings = longest_edges(points, facets), np.full(len(points), extent(points))
+    np.minimum.at(spacings, facets.ravel(), np.repeat(sizes, 3))  # few nodes have bridges alone
+    return sizes, spacings, _LONG * float(np.quantile(spacings, _MOST))
+
+
+def _nearest(points: Floats, nodes: Indices, facets: Indices, count: int) -> tuple[Floats, Indices]:
+    """Distances from `nodes` to those of `facets`, and which they are."""
+    used = np.flatnonzero(np.bincount(facets.ravel()))
+    distances, near = KDTree(points[used], balanced_tree=False).query(points[nodes], count)
+    return distances, used.take(near, mode="clip")
+
+
 def _links(points: Floats, long: Indices, short: Indices, reach: float) -> Indices:
     """Segments from `long` facets to `short` ones, as a bridge may take a nose from its faces."""
-    starts, ends = (np.flatnonzero(np.bincount(facets.ravel())) for facets in (long, short))
-    distances, near = KDTree(points[ends], balanced_tree=False).query(points[starts], _NEIGHBOURS)
-    is_close = distances < reach
-    reached = ends[near[is_close]]
-    return np.column_stack([starts[is_close.nonzero()[0]], reached, reached])
+    starts = np.unique(long)
+    distances, near = _nearest(points, starts, short, _NEIGHBOURS)
+    which, ranks = np.nonzero(distances < reach)
+    return np.column_stack([starts[which], near[which, ranks], near[which, ranks]])
 
 
 def _are_rows(
