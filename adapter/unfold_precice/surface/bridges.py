@@ -18,14 +18,18 @@ _MOST_STRETCH = 10.0  # of a whole row of cells, over the next
 _STEEP = 0.4  # the mean sine at which edges leave a body
 
 
-def without_struts(points: Floats, facets: Indices) -> Indices:
-    """Drop very long facets whose nodes all lie by short ones: no coarse region needs them."""
-    sizes, _, limit = _measures(points, facets)
-    suspects = np.flatnonzero(sizes > _VERY_LONG * limit)
+def reaches_without_struts(points: Floats, facets: Indices) -> Floats | None:
+    """The longest edge that each node allows; None if every facet has a node that allows it.
+
+    A coarse region needs very long facets, but not between nodes that all lie by short ones.
+    """
+    sizes, spacings, limit = _measures(points, facets)
+    suspects = facets[sizes > _VERY_LONG * limit]
     if not len(suspects):
-        return facets
-    distances = _nearest(points, facets[suspects], facets[sizes <= limit], 1)[0]
-    return np.delete(facets, suspects[distances.max(axis=1) < limit], axis=0)
+        return None
+    coarse, reaches = np.flatnonzero(spacings > limit), np.full(len(points), _VERY_LONG * limit)
+    reaches[coarse[_nearest(points, coarse, facets[sizes <= limit], 1)[0] > limit]] = np.inf
+    return reaches if np.isfinite(reaches[suspects]).all(axis=1).any() else None
 
 
 def bridged_bodies(points: Floats, facets: Indices) -> Indices:

@@ -13,6 +13,7 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..compiled import kernel, routine, wide
 from ..vectors import row
+from .bridges import reaches_without_struts
 from .delaunay import tetrahedralise
 from .laid import (
     Front,
@@ -38,11 +39,17 @@ def advance_front(points: Floats) -> Indices:
     roomy = roomy[
         np.argsort(-np.minimum(rooms[roomy], 0.4 * np.quantile(rooms, 0.95)), kind="stable")
     ]
+    cells = everything, tetrahedra, across
+    facets = _grown(cells, seeds[roomy], np.full(count, np.inf))
+    reaches = reaches_without_struts(everything[:count], facets)
+    return facets if reaches is None else _grown(cells, seeds[roomy], reaches)
+
+
+def _grown(cells: tuple[Floats, Indices, Indices], seeds: Indices, reaches: Floats) -> Indices:
+    count = len(reaches)
     most = 4 * count + 8
     front = Front(
-        everything,
-        tetrahedra,
-        across,
+        *cells,
         nodes=np.empty(3 * most, np.int32),
         next_at_node=np.empty(3 * most, np.int32),
         first_at_node=np.full(count, -1, np.int32),
@@ -50,11 +57,12 @@ def advance_front(points: Floats) -> Indices:
         closed=np.zeros(count, np.int32),
         region_of_node=np.zeros(count, np.int32),
         spacing=np.zeros(count),
+        reach=reaches,
         normals=np.empty((most, 3)),
         tetrahedron=np.empty(most, np.int32),
         queue=np.empty((3 * most, 4)),
     )
-    facet_count = _grow_regions(front, seeds[roomy])
+    facet_count = _grow_regions(front, seeds)
     return front.nodes[: 3 * facet_count].reshape(-1, 3).copy()
 
 

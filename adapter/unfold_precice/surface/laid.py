@@ -23,6 +23,7 @@ class Front(NamedTuple):
     closed: Indices  # whether a region surrounds the node
     region_of_node: Indices
     spacing: Floats  # at each node: the longest edge of its first facet in that region
+    reach: Floats  # at each node; a facet's longest edge must be within that of one corner
     normals: Floats
     tetrahedron: Indices  # one that holds the facet
     queue: Floats  # a binary heap of (cost, corner, apex, tetrahedron)
@@ -77,6 +78,8 @@ def is_taken(front: Front, node: int, normal: Vector, first_corner: int) -> bool
 
 @routine
 def fits(front: Front, a: int, b: int, c: int, first_corner: int) -> bool:
+    if longest_edge(front.points, a, b, c) > max(front.reach[a], front.reach[b], front.reach[c]):
+        return False
     normal = normal_of(front.points, a, b, c)
     for _ in range(3):
         if is_taken(front, a, normal, first_corner) or has_edge(front, a, b, first_corner):

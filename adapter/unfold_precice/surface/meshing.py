@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Flags, Floats, Indices
 from ..vectors import directions, lengths
 from .bodies import LEAST_BODY, large_bodies, members, stacked_blades
-from .bridges import bridged_bodies, without_struts
+from .bridges import bridged_bodies
 from .cells import spans
 from .flips import peel_slivers, settle_all
 from .front import advance_front
@@ -97,7 +97,7 @@ def _each_alone(points: Floats, bodies: Indices) -> Indices:
 
 
 def _attempt(points: Floats) -> _Attempt:
-    facets = without_webs(points, without_struts(points, advance_front(points)))
+    facets = without_webs(points, advance_front(points))
     twins = twins_of(points, facets)
     settle_all(points, facets.ravel(), twins)
     if len(facets) > 1:
