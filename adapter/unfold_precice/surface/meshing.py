@@ -87,8 +87,7 @@ def triangulate(points: Floats) -> Indices:
     if first.skipped.mean() > _MOST_SKIPPED and (spread := with_rows_spread(points)) is not None:
         again = _attempt(spread)
         first = again if again.beats(first) else first
-    bodies = bridged_bodies(points, first.facets)
-    return _each_alone(points, bodies) if bodies.any() else _mended(points, first)
+    return _mended(points, first)
 
 
 def _each_alone(points: Floats, bodies: Indices) -> Indices:
@@ -129,6 +128,8 @@ def _mended(points: Floats, best: _Attempt) -> Indices:
         if attempt.beats(best):
             best = replace(attempt, facets=_with_caps_settled(points, thick, attempt.facets))
             bodies = large_bodies(points, best.facets)
+    if (bridged := bridged_bodies(points, best.facets)).any():
+        return _each_alone(points, bridged)
     if not bodies.any():
         return best.facets
     return np.vstack([nodes[_mended(points[nodes], part)] for nodes, part in best.split(bodies)])
