@@ -16,8 +16,7 @@ from .cells import spans
 _ENLARGEMENT = 16.0
 _MOST_THICKNESS = 0.6  # chords, before
 _SECTION_DEPTH, _BLADE_DEPTH = 0.5, 2.0  # and at most after
-_RIVAL = 0.2  # the normals' second variance over their first
-_UPRIGHT = 0.5
+_UPRIGHT = 0.5  # the cosine of a normal
 _DEGREE = 5
 _FLAT = 1e-9
 _SAMPLE = 10_000
@@ -31,14 +30,14 @@ def inflated_blade(points: Floats, facets: Indices) -> Floats | None:
     The mid-surface has the slopes of the rough `facets`, which blades side by side share.
     """
     sample = facets[np.random.default_rng(0).permutation(len(facets))[:_SAMPLE]]
-    vectors = spans(points, sample)
-    variances, ways = np.linalg.eigh(vectors.T @ directions(vectors))
-    thick = _inflated(points, sample, vectors, ways[:, 2])
-    if thick is not None or variances[1] < _RIVAL * variances[2]:
-        return thick
-    # Where blades are closer than their rows of nodes, most facets run across them, row by row.
-    is_wall = np.abs(directions(vectors) @ ways[:, 2]) < _UPRIGHT
-    return _inflated(points, sample[is_wall], vectors[is_wall], ways[:, 1])
+    for _ in range(2):
+        vectors = spans(points, sample)
+        through = np.linalg.eigh(vectors.T @ directions(vectors))[1][:, 2]
+        if len(sample) and (thick := _inflated(points, sample, vectors, through)) is not None:
+            return thick
+        # Where blades are closer than their rows of nodes, most facets run across them instead.
+        sample = sample[np.abs(directions(vectors) @ through) < _UPRIGHT]
+    return None
 
 
 def _inflated(points: Floats, facets: Indices, vectors: Floats, through: Floats) -> Floats | None:
@@ -47,7 +46,7 @@ def _inflated(points: Floats, facets: Indices, vectors: Floats, through: Floats)
     axes = np.array([span, chord, np.cross(span, chord)])  # no mirror, which would turn facets over
     local = centred @ axes.T
     radii = np.abs(local[:, :2]).max(axis=0)
-    if not (radii[1] > _FLAT * radii[0] and len(facets)):
+    if not radii[1] > _FLAT * radii[0]:
         return None
     plan = local[:, :2] / radii
     terms = _mid_surface(plan[facets].mean(axis=1), radii, vectors @ axes.T)

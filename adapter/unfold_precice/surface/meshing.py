@@ -22,6 +22,7 @@ _UPRIGHT = 0.05  # sine of a facet against the direction of inflation
 _MOST_SKIPPED = 0.05  # of the nodes; more are skipped where rows of them are crowded
 _BORDER_WEIGHT, _FLAW_WEIGHT = 3, 10
 _GRID, _GRID_FLAWS = 0.2, 0.002  # irregularity and flaws, for each node
+_MANY_FLAWS = 0.02  # with these, the facets do not show whether a body has two faces
 _LARGEST_HOLE = 12  # edges; a longer border may be an open end
 
 
@@ -115,11 +116,10 @@ def _mended(points: Floats, best: _Attempt) -> Indices:
     bodies = large_bodies(points, best.facets)
     is_doubtful = bodies.any() or not best.is_sound
     is_doubtful &= len(points) >= LEAST_BODY
-    thick = (
-        inflated_blade(points, best.facets)
-        if is_doubtful and _has_two_faces(points, best.facets)
-        else None
+    is_doubtful = is_doubtful and (
+        best.flaws > _MANY_FLAWS * len(points) or _has_two_faces(points, best.facets)
     )
+    thick = inflated_blade(points, best.facets) if is_doubtful else None
     if thick is not None:
         attempt = _attempt(thick)
         stacked = stacked_blades(thick, attempt.facets)
