@@ -16,7 +16,6 @@ from .cells import spans
 _ENLARGEMENT = 16.0
 _MOST_THICKNESS = 0.6  # chords, before
 _SECTION_DEPTH, _BLADE_DEPTH = 0.5, 2.0  # and at most after
-_UPRIGHT = 0.5  # the cosine of a normal
 _DEGREE = 5
 _FLAT = 1e-9
 _SAMPLE = 10_000
@@ -30,18 +29,8 @@ def inflated_blade(points: Floats, facets: Indices) -> Floats | None:
     The mid-surface has the slopes of the rough `facets`, which blades side by side share.
     """
     sample = facets[np.random.default_rng(0).permutation(len(facets))[:_SAMPLE]]
-    for _ in range(2):
-        vectors = spans(points, sample)
-        through = np.linalg.eigh(vectors.T @ directions(vectors))[1][:, 2]
-        if len(sample) and (thick := _inflated(points, sample, vectors, through)) is not None:
-            return thick
-        # Where blades are closer than their rows of nodes, most facets run across them instead.
-        sample = sample[np.abs(directions(vectors) @ through) < _UPRIGHT]
-    return None
-
-
-def _inflated(points: Floats, facets: Indices, vectors: Floats, through: Floats) -> Floats | None:
-    centred = points - points.mean(axis=0)
+    vectors, centred = spans(points, sample), points - points.mean(axis=0)
+    through = np.linalg.eigh(vectors.T @ directions(vectors))[1][:, 2]
     span, chord, _ = principal_axes(centred - np.outer(centred @ through, through))
     axes = np.array([span, chord, np.cross(span, chord)])  # no mirror, which would turn facets over
     local = centred @ axes.T
@@ -49,8 +38,21 @@ def _inflated(points: Floats, facets: Indices, vectors: Floats, through: Floats)
     if not radii[1] > _FLAT * radii[0]:
         return None
     plan = local[:, :2] / radii
-    terms = _mid_surface(plan[facets].mean(axis=1), radii, vectors @ axes.T)
+    terms = _mid_surface(plan[sample].mean(axis=1), radii, vectors @ axes.T)
     local[:, 2] -= polyval2d(plan[:, 0], plan[:, 1], terms)
+    return _enlarged(local, _BLADE_DEPTH)
+
+
+def inflated_stack(points: Floats) -> Floats | None:
+    """The same over a cubic through the points, where the facets are of no use.
+
+    Blades that are closer than their rows of nodes get facets that run across them, row by row.
+    """
+    span, chord, _ = principal_axes(points)
+    local = (points - points.mean(axis=0)) @ np.array([span, chord, np.cross(span, chord)]).T
+    plan = local[:, :2] / np.maximum(np.abs(local[:, :2]).max(axis=0), np.finfo(float).tiny)
+    terms, every = polyvander2d(plan[:, 0], plan[:, 1], [3, 3]), len(points) // _SAMPLE + 1
+    local[:, 2] -= terms @ np.linalg.lstsq(terms[::every], local[::every, 2], rcond=1e-6)[0]
     return _enlarged(local, _BLADE_DEPTH)
 
 

@@ -13,7 +13,7 @@ from .bridges import bridged_bodies
 from .cells import spans
 from .flips import peel_slivers, settle_all
 from .front import advance_front
-from .inflation import inflated_blade, with_rows_spread
+from .inflation import inflated_blade, inflated_stack, with_rows_spread
 from .insertion import with_left_out_nodes
 from .topology import components, edge_nodes, twins_of
 from .webs import without_webs
@@ -22,7 +22,8 @@ _UPRIGHT = 0.05  # sine of a facet against the direction of inflation
 _MOST_SKIPPED = 0.05  # of the nodes; more are skipped where rows of them are crowded
 _BORDER_WEIGHT, _FLAW_WEIGHT = 3, 10
 _GRID, _GRID_FLAWS = 0.2, 0.002  # irregularity and flaws, for each node
-_MANY_FLAWS = 0.02  # with these, the facets do not show whether a body has two faces
+_MANY_FLAWS, _MANY_LOOPS = 0.02, 10  # for each node, and in all
+_FEW_LOOPS = 3
 _LARGEST_HOLE = 12  # edges; a longer border may be an open end
 
 
@@ -54,12 +55,20 @@ class _Attempt:
         return self.irregularity + _BORDER_WEIGHT * self.border.shape[1] + _FLAW_WEIGHT * self.flaws
 
     @property
+    def loops(self) -> int:
+        """Holes and handles, by Euler's formula: 0 for an open blade."""
+        return (len(self.facets) + self.border.shape[1]) // 2 - len(self.skipped)
+
+    @property
     def is_sound(self) -> bool:
         """A grid's few flaws are at its corners, unless it has handles: bridges between bodies."""
         count = len(self.skipped)
-        euler = count - (len(self.facets) + self.border.shape[1]) // 2
         is_grid = self.irregularity < _GRID * count
-        return euler >= -1 and self.flaws <= is_grid * _GRID_FLAWS * count
+        return self.loops <= 1 and self.flaws <= is_grid * _GRID_FLAWS * count
+
+    @property
+    def is_tangled(self) -> bool:
+        return self.loops > _MANY_LOOPS or self.flaws > _MANY_FLAWS * len(self.skipped)
 
     def beats(self, other: "_Attempt") -> bool:
         """Far less disorder, or a little less for about as many flaws."""
@@ -113,14 +122,11 @@ def _attempt(points: Floats) -> _Attempt:
 
 def _mended(points: Floats, best: _Attempt) -> Indices:
     """Inflate all the points together, which may join pieces or part bodies; then each body."""
-    bodies = large_bodies(points, best.facets)
-    is_doubtful = bodies.any() or not best.is_sound
-    is_doubtful &= len(points) >= LEAST_BODY
-    is_doubtful = is_doubtful and (
-        best.flaws > _MANY_FLAWS * len(points) or _has_two_faces(points, best.facets)
-    )
-    thick = inflated_blade(points, best.facets) if is_doubtful else None
-    if thick is not None:
+    first, bodies = best, large_bodies(points, best.facets)
+    is_doubtful = len(points) >= LEAST_BODY and (bodies.any() or not best.is_sound)
+    for turn in range(3 if is_doubtful else 0):
+        if (thick := _inflated(points, best, turn, best is not first)) is None:
+            continue
         attempt = _attempt(thick)
         stacked = stacked_blades(thick, attempt.facets)
         if stacked.max() > bodies.max():
@@ -133,6 +139,16 @@ def _mended(points: Floats, best: _Attempt) -> Indices:
     if not bodies.any():
         return best.facets
     return np.vstack([nodes[_mended(points[nodes], part)] for nodes, part in best.split(bodies)])
+
+
+def _inflated(points: Floats, best: _Attempt, turn: int, has_improved: bool) -> Floats | None:
+    """By the facets; then without them, if they are of no use; then by better ones, if need be."""
+    if turn == 1:
+        return inflated_stack(points) if best.is_tangled else None
+    is_due = turn == 0 or (has_improved and best.loops > _FEW_LOOPS)
+    if not (is_due and _has_two_faces(points, best.facets)):
+        return None
+    return inflated_blade(points, best.facets)
 
 
 def _has_two_faces(points: Floats, facets: Indices) -> bool:
