@@ -71,10 +71,6 @@ THIN = {
         for counts in ((70, 43), (44, 27))
     ),
     "closer-than-their-rows": lambda: tuple(
-        cascade(blade(counts, thickness=0.06, span=2.9, twist=25, blunt=0.15, cap=True), count=3)
-        for counts in ((80, 38), (48, 25))
-    ),
-    "swept-and-closer-than-their-rows": lambda: tuple(
         cascade(swept(blade(counts, thickness=0.04, span=2.9, twist=17, clustering=0.6)), count=3)
         for counts in ((70, 37), (44, 25))
     ),

@@ -63,7 +63,8 @@ def depth_nodes(rows: Rows, wetted: Flags) -> Depth:
     offsets = directions(source.points[source.facets[found, 0]] - feet[owners])
     is_wall = (turning < _TURNED) | (np.abs(products(offsets, normals[owners])) > 0.5)
     has_depth = np.bincount(owners[is_wall], minlength=len(reach)) > 0
-    owners, nodes = np.repeat(owners, 3), source.facets[found].ravel()
+    owners = np.repeat(owners, 3)
+    nodes: Indices = source.facets[found].ravel()
     cramped = np.flatnonzero(needed & (stencils.sizes < stencils.nodes.shape[1] // 2))
     if len(cramped):  # a chart on a cap or a rim, which has too few nodes to fit a cubic
         near, is_own = rows.nearest_nodes(worst[cramped], stencils.nodes.shape[1])

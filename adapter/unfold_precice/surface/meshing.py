@@ -64,7 +64,7 @@ class _Attempt:
         """A grid's few flaws are at its corners, unless it has handles: bridges between bodies."""
         count = len(self.skipped)
         is_grid = self.irregularity < _GRID * count
-        return self.loops <= 1 and self.flaws <= is_grid * _GRID_FLAWS * count
+        return self.loops <= _FEW_LOOPS and self.flaws <= is_grid * _GRID_FLAWS * count
 
     @property
     def is_tangled(self) -> bool:
