@@ -11,6 +11,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.files.models import plate, pressure
 from unfold_precice import Interface, Mesh
+from unfold_precice.quality import FALLBACKS
 from unfold_precice.report import Sample, write_report
 
 HOSTILE = "</script><img src=x onerror=\"document.title='broken'\"> $names & <b>"
@@ -87,6 +88,9 @@ def test_the_page_draws_turns_and_keeps_names_as_text(browser, tmp_path, meshes)
         "Uncertain sides",
         f"{HOSTILE}: round trip",
     } < buttons.keys()
+    assert changes(browser, buttons["Fall-backs"].click)
+    swatches = browser.find_elements(By.CSS_SELECTOR, "#legend i")
+    assert len({swatch.get_attribute("style") for swatch in swatches}) == len(FALLBACKS)
     assert changes(browser, buttons[HOSTILE].click)
     assert browser.execute_script(COLOURS, "fluid") > 50
     fluid = browser.find_element(By.ID, "fluid")

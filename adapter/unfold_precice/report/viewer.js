@@ -1,7 +1,7 @@
 const SIDES = ["fluid", "solid"];
 const SIDE_COLOURS = [[31, 111, 196], [200, 86, 10]];
 const PLAIN_COLOURS = [[176, 205, 236], [245, 205, 170]];
-const CLASS_COLOURS = [[214, 220, 228], [240, 190, 40], [235, 120, 20], [205, 30, 30]];
+const CLASS_COLOURS = [[214, 220, 228], [240, 190, 40], [235, 120, 20], [205, 30, 30], [120, 60, 190]];
 const RAMP_STOPS = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
 const MARK_COLOUR = [209, 23, 155];
 const CHARTS_AT_ONCE = 6;

@@ -22,8 +22,8 @@ _UPRIGHT = 0.05  # sine of a facet against the direction of inflation
 _MOST_SKIPPED = 0.05  # of the nodes; more are skipped where rows of them are crowded
 _BORDER_WEIGHT, _FLAW_WEIGHT = 3, 10
 _GRID, _GRID_FLAWS = 0.2, 0.002  # irregularity and flaws, for each node
-_MANY_FLAWS, _MANY_LOOPS = 0.02, 10  # for each node, and in all
 _FEW_LOOPS = 3
+_BRIDGED, _TANGLED = 0.002, 0.02  # loops or flaws for each node, beyond those few
 _LARGEST_HOLE = 12  # edges; a longer border may be an open end
 
 
@@ -66,9 +66,8 @@ class _Attempt:
         is_grid = self.irregularity < _GRID * count
         return self.loops <= _FEW_LOOPS and self.flaws <= is_grid * _GRID_FLAWS * count
 
-    @property
-    def is_tangled(self) -> bool:
-        return self.loops > _MANY_LOOPS or self.flaws > _MANY_FLAWS * len(self.skipped)
+    def is_worse_than(self, share: float) -> bool:
+        return max(self.loops, self.flaws) > _FEW_LOOPS + share * len(self.skipped)
 
     def beats(self, other: "_Attempt") -> bool:
         """Far less disorder, or a little less for about as many flaws."""
@@ -144,8 +143,8 @@ def _mended(points: Floats, best: _Attempt) -> Indices:
 def _inflated(points: Floats, best: _Attempt, turn: int, has_improved: bool) -> Floats | None:
     """By the facets; then without them, if they are of no use; then by better ones, if need be."""
     if turn == 1:
-        return inflated_stack(points) if best.is_tangled else None
-    is_due = turn == 0 or (has_improved and best.loops > _FEW_LOOPS)
+        return inflated_stack(points) if best.is_worse_than(_TANGLED) else None
+    is_due = turn == 0 or (has_improved and best.is_worse_than(_BRIDGED))
     if not (is_due and _has_two_faces(points, best.facets)):
         return None
     return inflated_blade(points, best.facets)
