@@ -187,6 +187,15 @@ def test_long_cells_do_not_part_a_body(name):
     assert interface.to_solid(fluid[:, 2]) == pytest.approx(solid[:, 2], abs=1e-3)
 
 
+def test_a_long_last_row_keeps_its_area():
+    even = blade((60, 40))
+    longer = swept(
+        replace(even, points=even.points + np.outer(even.points[:, 2] > 1.99, [0, 0, 0.16]))
+    )
+    areas = Interface(longer.points, longer.points).areas("fluid")
+    assert areas.sum() == pytest.approx(longer.areas.sum(), rel=0.02)
+
+
 def test_a_distant_cell_does_not_win_the_projection():
     near = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0.0]])
     far = 4 * near + [-1, -1, 3]

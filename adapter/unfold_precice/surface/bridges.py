@@ -8,7 +8,8 @@ from ..vectors import directions, extent, lengths, products
 from .bodies import large_bodies
 from .cells import longest_edges, spans
 from .pivoting import MOST_GROWTH
-from .topology import components, incidence
+from .topology import components, incidence, twins_of
+from .webs import smooth_regions
 
 _LONG, _MOST = 1.4, 0.9  # times the spacing that this share of the nodes stay under
 _VERY_LONG = 2.0  # times that
@@ -19,17 +20,26 @@ _STEEP = 0.4  # the mean sine at which edges leave a body
 
 
 def reaches_without_struts(points: Floats, facets: Indices) -> Floats | None:
-    """The longest edge that each node allows; None if every facet has a node that allows it.
+    """The longest edge that each node allows; None if there are no struts.
 
-    A coarse region needs very long facets, but not between nodes that all lie by short ones.
+    Very long facets may continue a wall or cover a coarse region. Struts do neither: their nodes
+    all lie by short facets, and they make up most of a smooth region.
     """
     sizes, spacings, limit = _measures(points, facets)
-    suspects = facets[sizes > _VERY_LONG * limit]
-    if not len(suspects):
+    is_long = sizes > _VERY_LONG * limit
+    if not is_long.any():
         return None
     coarse, reaches = np.flatnonzero(spacings > limit), np.full(len(points), _VERY_LONG * limit)
     reaches[coarse[_nearest(points, coarse, facets[sizes <= limit], 1)[0] > limit]] = np.inf
-    return reaches if np.isfinite(reaches[suspects]).all(axis=1).any() else None
+    is_strut, vectors = is_long & np.isfinite(reaches[facets]).all(axis=1), spans(points, facets)
+    regions = smooth_regions(facets, twins_of(points, facets), directions(vectors))[0]
+    areas = lengths(vectors)
+    is_wall = np.bincount(regions, areas * (is_strut - 0.5))[regions] < 0
+    is_wall &= sizes < MOST_GROWTH * _VERY_LONG * limit
+    # Among many struts, those that happen to run on from a wall are struts too.
+    is_wall &= areas[is_strut & is_wall].sum() > areas[is_strut & ~is_wall].sum()
+    np.maximum.at(reaches, facets[is_long & is_wall], 1.01 * sizes[is_long & is_wall, None])
+    return reaches if (is_strut & ~is_wall).any() else None
 
 
 def bridged_bodies(points: Floats, facets: Indices) -> Indices:
@@ -86,7 +96,7 @@ def _are_rows(
     facets_at, are_rows = incidence(own, len(points)).T.tocsr(), np.zeros(len(counts), bool)
     for ends in edges:
         edge, facet = facets_at[ends].nonzero()
-        sines = 1.0 - np.bincount(edge, minlength=len(ends)).astype(bool)
+        sines = (np.bincount(edge, minlength=len(ends)) == 0).astype(float)
         np.maximum.at(sines, edge, np.abs(products(normals[facet], directions(steps)[edge])))
         sines[lengths(steps) > growth * spacings[ends]] = 1
         are_rows |= np.bincount(pair_of_edge, sines) < _STEEP * counts

@@ -10,13 +10,18 @@ from .topology import components, edge_nodes, incidence, twins_of
 _SMOOTH = np.cos(np.radians(45))
 
 
+def smooth_regions(facets: Indices, twins: Indices, facing: Floats) -> tuple[Indices, Indices]:
+    """The region of each facet, and one edge of each pair within a region."""
+    edges = np.flatnonzero(twins > np.arange(len(twins)))
+    edges = edges[_are_parallel(facets, facing, edges // 3, twins[edges] // 3)]
+    return components(len(facets), edges // 3, twins[edges] // 3), edges
+
+
 def without_webs(points: Floats, facets: Indices) -> Indices:
     """Drop lids over open ends, and curtains through a body, which would join a blade's faces."""
     twins, vectors = twins_of(points, facets), spans(points, facets)
     facing = directions(vectors)
-    edges = np.flatnonzero(twins > np.arange(len(twins)))
-    edges = edges[_are_parallel(facets, facing, edges // 3, twins[edges] // 3)]
-    regions = components(len(facets), edges // 3, twins[edges] // 3)
+    regions, edges = smooth_regions(facets, twins, facing)
     sizes = np.bincount(regions, lengths(vectors))[regions]
     is_rim = np.ones(len(twins), bool)
     is_rim[edges] = is_rim[twins[edges]] = False
