@@ -119,22 +119,24 @@ def _weigh(start: int, stop: int, offsets: Floats, sizes: Indices, weights: Floa
     The nearest node takes what the others leave of 1, which makes their system definite.
     """
     width = weights.shape[1]
-    matrix, factor, work = np.empty((width, width)), np.empty((width, width)), np.empty((3, width))
+    matrix, factor = np.empty((width, width)), np.empty((width, width))
+    with_nearest, goals, work = np.empty(width), np.empty(width), np.empty((1, width))
     for target in range(start, stop):
         places, size, origin = offsets[target], wide(sizes[target]) - 1, (0.0, 0.0, 0.0)
         nearest = row(places, 0)
+        own, at_origin = _covariance(nearest, nearest), _covariance(nearest, origin)
         for i in range(size):
             place = row(places, i + 1)
-            work[1, i] = _covariance(place, nearest) - _covariance(nearest, nearest)
-            work[2, i] = _covariance(place, origin) - _covariance(nearest, origin) - work[1, i]
+            with_nearest[i] = _covariance(place, nearest) - own
+            goals[i] = _covariance(place, origin) - at_origin - with_nearest[i]
             for j in range(i + 1):
-                matrix[i, j] = _covariance(place, row(places, j + 1)) - work[1, i] - work[1, j]
-                matrix[i, j] -= _covariance(nearest, nearest)
+                between = _covariance(place, row(places, j + 1))
+                matrix[i, j] = between - with_nearest[i] - with_nearest[j] - own
         for smoothing in _SMOOTHINGS:
             for i in range(size):
                 for j in range(i + 1):
                     factor[i, j] = matrix[i, j] + smoothing * (1 + (i == j))
-                work[0, i] = work[2, i] + smoothing
+                work[0, i] = goals[i] + smoothing
             cholesky(factor, size, 1e-14)
             solve(factor, size, work, wide(0))
             rest, total = 1.0, 0.0

@@ -94,10 +94,11 @@ def _are_rows(
     growth = np.where(counts < _FEW, MOST_GROWTH, _MOST_STRETCH)[pair_of_edge]
     steps, normals = points[edges[1]] - points[edges[0]], directions(spans(points, own))
     facets_at, are_rows = incidence(own, len(points)).T.tocsr(), np.zeros(len(counts), bool)
+    ways, shortest_spacings = directions(steps), lengths(steps) / growth
     for ends in edges:
         edge, facet = facets_at[ends].nonzero()
         sines = (np.bincount(edge, minlength=len(ends)) == 0).astype(float)
-        np.maximum.at(sines, edge, np.abs(products(normals[facet], directions(steps)[edge])))
-        sines[lengths(steps) > growth * spacings[ends]] = 1
+        np.maximum.at(sines, edge, np.abs(products(normals[facet], ways[edge])))
+        sines[spacings[ends] < shortest_spacings] = 1
         are_rows |= np.bincount(pair_of_edge, sines) < _STEEP * counts
     return are_rows[pair_of_edge]

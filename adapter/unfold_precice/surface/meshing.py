@@ -38,9 +38,9 @@ class _Attempt:
     @cached_property
     def flaws(self) -> int:
         """Nodes left out, borders that touch, and small holes."""
-        loops = components(len(self.skipped), *self.border)[self.border[0]]
+        borders = components(len(self.skipped), *self.border)[self.border[0]]
         is_pinched = np.bincount(self.border.ravel()) > 2
-        is_hole = np.unique(loops, return_counts=True)[1] <= _LARGEST_HOLE
+        is_hole = np.unique(borders, return_counts=True)[1] <= _LARGEST_HOLE
         return int(self.skipped.sum() + is_pinched.sum() + is_hole.sum())
 
     @cached_property
